@@ -1,0 +1,49 @@
+"""Set up a virtual environment in .venv, then run satdoku or its tests. It needs only Python.
+
+python run.py solve puzzles/wikipedia.txt
+python run.py test [PYTEST ARGUMENTS]
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+HOME = ROOT / ".venv"
+PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extras):
+    """Install the checkout with these extras, unless that is done for this pyproject.toml."""
+    stamp = HOME / f"installed-{extras}"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing satdoku in {HOME} ...", file=sys.stderr)
+    if not list(PYTHON.parent.glob("pip*")):
+        venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    target = f".[{extras}]" if extras else "."
+    if subprocess.call([*pip, "--editable", target], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The installation failed; pip's message is above.")
+    stamp.write_text(wanted)
+
+
+def main(arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("satdoku needs Python 3.11 or later.")
+    if arguments[:1] == ["test"]:
+        extras, command, folder = "test", ["pytest", "-n", "auto", *arguments[1:]], ROOT
+    else:
+        extras, command, folder = "", ["satdoku", *arguments], None
+    install(extras)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the child to handle
+    return subprocess.call([PYTHON, "-m", *command], cwd=folder)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,60 @@
+"""Random cases for the harness: unique, ambiguous, and unsolvable with no visible clash."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+
+from satdoku.analysis.sampling import random_grid, random_jigsaw
+from satdoku.analysis.solving import check_unique
+from satdoku.model.board import Board
+from satdoku.model.cell import digits_of
+from satdoku.model.grid import Grid
+from satdoku.model.lowering import open_domains
+from satdoku.model.puzzle import Puzzle
+
+KINDS = ("unique", "multiple", "none")
+# Size, and whether the regions are irregular. Their number shares no factor with that of KINDS.
+_SHAPES = ((4, False), (6, False), (9, False), (6, True), (8, False), (5, True), (12, False))
+_MOST_BLANKS = 80  # keeps the large cases quick
+
+
+def random_cases(count: int, seed: int = 0, size: int | None = None) -> Iterator[Puzzle]:
+    """Puzzles of each kind in turn, on several boards or on the standard one of `size`."""
+    for index in range(count):
+        random = Random(f"{seed}/{index}")
+        shape = (size, False) if size else _SHAPES[index % len(_SHAPES)]
+        while not (case := _case(_filled(*shape, random), KINDS[index % len(KINDS)], random)):
+            pass
+        yield case
+
+
+def _filled(size: int, irregular: bool, random: Random) -> Puzzle:
+    grid = random_jigsaw(size, random) if irregular else random_grid(Puzzle(Board(size)), random)
+    assert grid is not None
+    return Puzzle(grid.board, givens=grid)
+
+
+def _case(puzzle: Puzzle, kind: str, random: Random) -> Puzzle | None:
+    solution: Grid = puzzle.givens
+    cells = puzzle.board.cells
+    ambiguous = None
+    for cell in random.sample(cells, len(cells)):
+        fewer = puzzle.without(cell)
+        if check_unique(fewer, "backtrack"):
+            puzzle = fewer
+        else:
+            ambiguous = fewer
+        if fewer.givens.digits.count(0) > _MOST_BLANKS and (ambiguous or kind == "unique"):
+            break
+    if kind != "none":
+        return puzzle if kind == "unique" else ambiguous
+    wrong = [
+        (cell, digit)
+        for cell, domain in zip(cells, open_domains(puzzle), strict=True)
+        for digit in digits_of(domain)
+        if digit != solution[cell]
+    ]
+    return (
+        puzzle.with_givens(dict([*puzzle.clues.items(), random.choice(wrong)])) if wrong else None
+    )

@@ -1,0 +1,69 @@
+"""The INPUT arguments: files, standard input, or puzzles themselves."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import click
+
+from satdoku.cli.output import tell
+from satdoku.formats.reading import only, records, text_records
+from satdoku.formats.record import Hints, Record
+from satdoku.model.puzzle import Puzzle
+
+_FILE_NAME = re.compile(r".*[^.]\.[A-Za-z][A-Za-z0-9]{1,9}")
+
+
+def is_literal(argument: str) -> bool:
+    """Whether an argument is a puzzle, good or bad, and not the name of a file that is missing."""
+    if argument == "-" or os.path.exists(argument):
+        return False
+    if "\n" in argument or argument.lstrip().startswith(("[", "{")):
+        return True
+    cells = sum(char in "0123456789.-_*?x ,|" for char in argument)
+    if len(argument) >= 81 and not _FILE_NAME.fullmatch(argument) and "/" not in argument:
+        return True
+    return cells * 4 >= len(argument) * 3 and not (_FILE_NAME.fullmatch(argument) and cells < 40)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    arguments: tuple[str, ...]
+    hints: Hints
+
+    def __iter__(self) -> Iterator[Record]:
+        if not self.arguments and sys.stdin.isatty():
+            raise click.UsageError("give a file, a puzzle, or - for standard input")
+        for number, argument in enumerate(self.arguments or ("-",), 1):
+            if argument == "-":
+                yield from records(sys.stdin.buffer, self.hints, "standard input")
+            elif is_literal(argument):
+                yield from text_records(argument, self.hints, f"argument {number}")
+            else:
+                yield from records(argument, self.hints)
+
+    def one(self) -> Puzzle:
+        """The puzzle, for a command that takes exactly one."""
+        record = only(self)
+        for warning in record.warnings:
+            tell(f"{record.place}: warning: {warning}")
+        assert isinstance(record.content, Puzzle)
+        return record.content
+
+    def estimate(self) -> int | None:
+        """About how many puzzles there are, judged from the start of each file."""
+        total = 0.0
+        for argument in self.arguments or ("-",):
+            if not os.path.isfile(argument):
+                return None
+            with open(argument, "rb") as file:
+                head = file.read(1 << 16)
+            if head.startswith((b"\x1f\x8b", b"PK", b"PAR1")):
+                return None
+            sample = sum(1 for _ in text_records(head.decode(errors="replace"), self.hints))
+            total += sample * os.path.getsize(argument) / max(len(head), 1)
+        return round(total)

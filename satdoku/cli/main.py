@@ -1,0 +1,88 @@
+"""The `satdoku` command, and how every failure becomes one line and an exit status."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import io
+import os
+import re
+import sys
+from typing import Any
+
+import click
+
+from satdoku import __version__
+from satdoku.cli.output import BAD_INPUT, INTERRUPTED, OUT_OF_TIME, PIPE_CLOSED, tell
+from satdoku.errors import OutOfTime, SatdokuError
+
+# Command name -> the module that defines it, which is imported only when needed.
+COMMANDS = {
+    "solve": "solving",
+    "unique": "solving",
+    "count": "solving",
+    "crosscheck": "crosscheck",
+}
+_DASHED_PUZZLE = re.compile(r"-[-0-9A-Z.,\s]{15,}")
+
+
+class Satdoku(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"satdoku.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A puzzle whose blanks are dashes is no option.
+        return super().parse_args(
+            ctx, [f" {a}" if _DASHED_PUZZLE.fullmatch(a) else a for a in args]
+        )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            status = super().invoke(ctx) or 0
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            status = INTERRUPTED
+        except BrokenPipeError:
+            with contextlib.suppress(OSError):  # or Python complains when it flushes at exit
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            status = PIPE_CLOSED
+        except SatdokuError as error:
+            tell(str(error))
+            status = OUT_OF_TIME if isinstance(error, OutOfTime) else BAD_INPUT
+        except OSError as error:
+            tell(f"{error.filename or 'output'}: {(error.strerror or str(error)).lower()}")
+            status = BAD_INPUT
+        ctx.exit(status)
+
+
+@click.group(cls=Satdoku, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="satdoku", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Sudoku as SAT, CP-SAT and ILP.
+
+    An INPUT is a file, - for standard input, or the puzzle itself.
+
+    \b
+    Examples:
+      satdoku solve 1.3...2..1.3.3..
+      satdoku unique puzzles.txt --backend backtrack --json
+      satdoku crosscheck --random 30 --seed 1
+
+    \b
+    Exit status: 0 success, 1 a negative answer, 2 bad input or usage,
+    3 out of time, 130 interrupted.
+    """
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    cli(prog_name="satdoku")

@@ -1,0 +1,103 @@
+"""Options that several commands share. Each group reaches the command as one object."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from satdoku.cli.inputs import Inputs
+from satdoku.formats.record import Hints
+from satdoku.solvers.base import Backend
+from satdoku.solvers.registry import BACKENDS, get_backend, options_of
+
+Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
+
+
+def bundle(name: str, make: Function, **options: Decorator) -> Decorator:
+    """Add the options, and pass `make(**their values)` to the command as `name`."""
+
+    def decorate(command: Function) -> Function:
+        @functools.wraps(command)
+        def wrapper(**values: Any) -> Any:
+            made = make(**{key: values.pop(key) for key in options})
+            return command(**values, **{name: made})
+
+        result: Function = wrapper
+        for option in reversed(options.values()):
+            result = option(result)
+        return result
+
+    return decorate
+
+
+def _box(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (match := re.fullmatch(r"([0-9]{1,2})[xX]([0-9]{1,2})", text)):
+        raise click.BadParameter("write rows by columns, as in 2x3")
+    return int(match[1]), int(match[2])
+
+
+def _seconds(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:
+    if value is not None and (math.isnan(value) or value < 0):
+        raise click.BadParameter("give a number of seconds from 0 up")
+    return value
+
+
+size_option = click.option("--size", type=click.IntRange(4, 36), metavar="N", help="Board size.")
+box_option = click.option("--box", callback=_box, metavar="RxC", help="Rows by columns of a box.")
+json_option = click.option("--json", "as_json", is_flag=True, help="One JSON object per puzzle.")
+stats_option = click.option("--stats", is_flag=True, help="Report time and work done.")
+timeout_option = click.option(
+    "--timeout", type=float, callback=_seconds, metavar="SECONDS", help="Time limit per puzzle."
+)
+
+with_inputs = bundle(
+    "inputs",
+    lambda arguments, size, box: Inputs(arguments, Hints(None, size, box)),
+    arguments=click.argument("arguments", nargs=-1, metavar="INPUT..."),
+    size=size_option,
+    box=box_option,
+)
+
+TUNING: dict[str, Decorator] = {
+    "solver": click.option(
+        "--solver", metavar="NAME", help="sat: a PySAT solver, or a DIMACS solver's command."
+    ),
+}
+
+
+def given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def tuned(names: list[str], tuning: dict[str, Any]) -> list[Backend]:
+    """The named backends, each with those of the options that are its own."""
+    for option in tuning:
+        if not any(option in options_of(name) for name in names):
+            owner = next(name for name in BACKENDS if option in options_of(name))
+            raise click.UsageError(f"--{option} is an option of the {owner} backend")
+    return [
+        get_backend(name, **{k: v for k, v in tuning.items() if k in options_of(name)})
+        for name in names
+    ]
+
+
+def _one_backend(backend: str | None, **values: Any) -> Backend:
+    tuning = given(**values)
+    implied = (name for name in BACKENDS if set(tuning) <= set(options_of(name)))
+    return tuned([backend or next(implied, "sat")], tuning)[0]
+
+
+with_backend = bundle(
+    "backend",
+    _one_backend,
+    backend=click.option("--backend", type=click.Choice(BACKENDS), help="[default: sat]"),
+    **TUNING,
+)

@@ -1,0 +1,76 @@
+"""Standard output for results; standard error for messages and progress."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+NEGATIVE, BAD_INPUT, OUT_OF_TIME, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
+
+
+def worst(statuses: Iterable[int]) -> int:
+    """The exit status of a batch."""
+    seen = set(statuses)
+    return next((status for status in (BAD_INPUT, OUT_OF_TIME, NEGATIVE) if status in seen), 0)
+
+
+def printable(text: str) -> str:
+    """Text from a file, without what a terminal would take for a command."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def tell(message: str) -> None:
+    print(f"satdoku: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def emit(text: str) -> None:
+    """Whole lines, in one write."""
+    sys.stdout.write(text + "\n")
+    sys.stdout.flush()
+
+
+def use_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """The first row is the header. No cell is cut to fit the window."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, title in enumerate(rows[0]):
+        table.add_column(title, justify="right" if index else "left")
+    for row in rows[1:]:
+        table.add_row(*map(Text, row))
+    console = Console(width=400)
+    with console.capture() as captured:
+        console.print(table)
+    emit(captured.get().rstrip("\n"))
+
+
+@contextmanager
+def progress(
+    total: Callable[[], int | None] | None, to_file: bool = False
+) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal, unless the results scroll by there. It gives a function to advance it."""
+    if total is None or not sys.stderr.isatty() or (sys.stdout.isatty() and not to_file):
+        yield lambda steps: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TextColumn("{task.fields[rate]:,.0f} a second"),
+        bars.TimeRemainingColumn(),
+    )
+    console = Console(stderr=True)
+    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=total(), rate=0)
+        yield lambda steps: bar.update(task, advance=steps, rate=bar.tasks[0].speed or 0)

@@ -1,0 +1,149 @@
+"""One question, asked of every input puzzle and answered in input order."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from satdoku.cli.inputs import Inputs
+from satdoku.cli.output import (
+    BAD_INPUT,
+    NEGATIVE,
+    OUT_OF_TIME,
+    emit,
+    progress,
+    tell,
+    use_colour,
+    worst,
+)
+from satdoku.errors import InputError, OutOfTime, SatdokuError
+from satdoku.formats.record import Record
+from satdoku.formats.writing import puzzle_line
+from satdoku.model.cell import Cell
+from satdoku.model.checking import check
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+
+EXIT_STATUS = {
+    **dict.fromkeys("none multiple broken incomplete stuck disagree".split(), NEGATIVE),
+    "unknown": OUT_OF_TIME,
+    "invalid": BAD_INPUT,
+}
+
+
+class Answer(NamedTuple):
+    """`fields` go into JSON. `board` draws the answer for one puzzle, and `brief` is for a batch."""
+
+    status: str
+    fields: dict[str, Any]
+    board: Callable[[bool], str] | None = None
+    brief: str = ""
+    notes: Sequence[str] = ()
+    extra: Any = None  # for the command's closing summary
+
+
+class Reply(NamedTuple):
+    """An answer made ready to print."""
+
+    status: str
+    text: str
+    messages: list[str]
+    stats: dict[str, float]
+    extra: Any = None
+
+
+def jsonable(value: Any) -> Any:
+    if isinstance(value, Grid):
+        return value.digits
+    if isinstance(value, Cell):
+        return str(value)
+    if isinstance(value, dict):
+        return {str(key): jsonable(item) for key, item in value.items()}
+    return [jsonable(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def clash_notes(puzzle: Puzzle) -> list[str]:
+    found = check(puzzle)
+    return [f"the givens clash: {found}"] if found.violations else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(ABC):
+    as_json: bool = False
+    stats: bool = False
+    timeout: float | None = None
+    alone: bool = False  # there is one puzzle, so it is shown as a board
+    colour: bool = field(default_factory=use_colour)
+
+    @abstractmethod
+    def ask(self, puzzle: Puzzle, record: Record, work: Counter[str]) -> Answer: ...
+
+    def line(self, puzzle: Puzzle, answer: Answer) -> str:
+        return f"{puzzle_line(puzzle)}\t{answer.brief or answer.status}"
+
+    def __call__(self, record: Record) -> Reply:
+        puzzle, work, start = record.content, Counter[str](), perf_counter()
+        if isinstance(puzzle, InputError):
+            return self._invalid(str(puzzle))
+        try:
+            answer = self.ask(puzzle, record, work)
+        except OutOfTime:
+            answer = Answer("unknown", {})
+        except InputError as error:
+            return self._invalid(str(error.at(record.source, record.line)))
+        except SatdokuError as error:
+            return self._invalid(f"{record.place}: {error}")
+        stats = {"seconds": round(perf_counter() - start, 6), **work} if self.stats else {}
+        notes = [*(f"warning: {warning}" for warning in record.warnings), *answer.notes]
+        if self.as_json:
+            extras = {"title": puzzle.title, "notes": notes, "stats": stats}
+            fields = {"status": answer.status, "puzzle": puzzle.givens, **answer.fields}
+            text = json.dumps(jsonable(fields) | {k: v for k, v in extras.items() if v})
+        elif self.alone:
+            text = answer.board(self.colour) if answer.board else answer.brief or answer.status
+        else:
+            text = self.line(puzzle, answer)
+        messages = [f"{record.place}: {note}" for note in notes]
+        return Reply(answer.status, text, messages, stats, answer.extra)
+
+    def _invalid(self, error: str) -> Reply:
+        text = "" if self.alone else "invalid"
+        if self.as_json:
+            text = json.dumps({"status": "invalid", "error": error})
+        return Reply("invalid", text, [error], {})
+
+
+def peek(records: Iterable[Record]) -> tuple[bool, Iterator[Record]]:
+    """Whether there is just one record, and all of them."""
+    rest = iter(records)
+    head = list(islice(rest, 2))
+    return len(head) == 1, chain(head, rest)
+
+
+def run(question: Question, inputs: Inputs, watch: Callable[[Reply], None] | None = None) -> int:
+    """Answer and print; the result is the exit status."""
+    alone, records = (False, iter(inputs)) if question.as_json else peek(inputs)
+    question = replace(question, alone=alone)
+    statuses: Counter[str] = Counter()
+    totals: dict[str, float] = {}
+    with progress(None if alone else inputs.estimate) as advance:
+        for reply in map(question, records):
+            if reply.text:
+                emit(reply.text)
+            for message in reply.messages:
+                tell(message)
+            statuses[reply.status] += 1
+            for name, amount in reply.stats.items():
+                totals[name] = totals.get(name, 0) + amount
+            if watch:
+                watch(reply)
+            advance(1)
+    if totals and not question.as_json:
+        tell(", ".join(f"{name} {round(amount, 4)}" for name, amount in totals.items()))
+    return worst(EXIT_STATUS.get(status, 0) for status in statuses)

@@ -1,0 +1,31 @@
+"""A time limit that long loops look at."""
+
+from __future__ import annotations
+
+import math
+from time import monotonic
+
+from satdoku.errors import OptionError, OutOfTime
+
+
+class Deadline:
+    """The moment `seconds` from now, or never."""
+
+    __slots__ = ("end",)
+
+    def __init__(self, seconds: float | None = None) -> None:
+        if seconds is not None and not seconds >= 0:
+            raise OptionError(f"a time limit is a number of seconds from 0 up, not {seconds}")
+        self.end = math.inf if seconds is None else monotonic() + seconds
+
+    @property
+    def left(self) -> float:
+        """Seconds to go: never negative, and infinite without a limit."""
+        return max(0.0, self.end - monotonic())
+
+    def check(self) -> None:
+        if monotonic() >= self.end:
+            raise OutOfTime
+
+
+NEVER = Deadline()

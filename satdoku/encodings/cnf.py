@@ -1,0 +1,66 @@
+"""Choosing an encoding, and running it on a puzzle."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from satdoku.deadline import NEVER, Deadline
+from satdoku.encodings.at_most_one import AT_MOST_ONE, pairwise_or_product
+from satdoku.encodings.builder import AtMostOne, Builder
+from satdoku.encodings.catalogue import ENCODINGS, Direct, Encoding
+from satdoku.encodings.formula import Formula
+from satdoku.errors import OptionError
+from satdoku.model.puzzle import Puzzle
+
+
+@dataclass(frozen=True)
+class CnfOptions:
+    """How to write a puzzle as CNF. With `reduce=None`, boards beyond 9x9 are reduced."""
+
+    encoding: str | Encoding = "extended"
+    amo: str | AtMostOne | None = None
+    reduce: bool | None = None
+    numbering: str = "standard"
+
+    def __post_init__(self) -> None:
+        self.encoder()
+        self.at_most_one()
+
+    def encoder(self) -> Encoding:
+        if not isinstance(self.encoding, str):
+            return self.encoding
+        return ENCODINGS.get(self.encoding) or Direct(map(str.strip, self.encoding.split(",")))
+
+    def at_most_one(self) -> AtMostOne:
+        if not isinstance(self.amo, str):
+            return self.amo or pairwise_or_product
+        if self.amo not in AT_MOST_ONE:
+            choices = ", ".join(AT_MOST_ONE)
+            raise OptionError(f"unknown at-most-one method {self.amo!r}; choose from {choices}")
+        return AT_MOST_ONE[self.amo]
+
+    def reduces(self, puzzle: Puzzle) -> bool:
+        return puzzle.size > 9 if self.reduce is None else self.reduce
+
+    def build(self, puzzle: Puzzle, deadline: Deadline = NEVER) -> Formula:
+        builder = Builder(
+            puzzle, self.at_most_one(), self.reduces(puzzle), self.numbering, deadline
+        )
+        self.encoder()(builder)
+        return builder.finish()
+
+
+def to_cnf(
+    puzzle: Puzzle,
+    encoding: str | Encoding = "extended",
+    amo: str | AtMostOne | None = None,
+    *,
+    reduce: bool = False,
+    numbering: str = "standard",
+) -> Formula:
+    """The puzzle as a formula of your own, to read, extend and hand to a solver.
+
+    `encoding` is a preset, clause families joined by commas, or a function. A reduced formula
+    lacks the variables that the givens settle, so extend it through `Formula.add` only.
+    """
+    return CnfOptions(encoding, amo, reduce, numbering).build(puzzle)

@@ -1,0 +1,166 @@
+"""A CNF formula whose variables have names and whose clauses know where they came from."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from satdoku.errors import OptionError, SolverError
+from satdoku.model.cell import Cell, CellLike, to_cell
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+from satdoku.model.rule import Rule
+
+Clause = list[int]
+Cube = tuple[int, ...]
+Source = Rule | Cell | None
+
+_OPPOSITE = {"=": "!=", ">=": "<"}
+_RELATION = re.compile(r"(r\d+c\d+)(=|>=)(\d+)")
+
+
+class Group(NamedTuple):
+    """A run of clauses from `start` on: their family, and the rule or cell they stand for."""
+
+    start: int
+    family: str
+    source: Source
+
+
+@dataclass(eq=False, repr=False)
+class Formula:
+    """A puzzle in CNF. `clauses` are lists of plain integers, as PySAT takes them.
+
+    `cubes[cell][digit]` lists the literals that together say "this cell holds this digit": one
+    literal in the direct encodings, several in `log` and `order`. `settled` holds the literals
+    that reduction found true; their variables occur in no clause.
+    """
+
+    puzzle: Puzzle
+    clauses: list[Clause] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    cubes: list[dict[int, Cube]] = field(default_factory=list)
+    settled: set[int] = field(default_factory=set)
+    names: dict[int, str] = field(default_factory=dict)
+    top: int = 0
+    standard: bool = False  # one variable per cell and digit, numbered from 1 in row order
+
+    def literal(self, cell: CellLike, digit: int | None = None) -> int:
+        """The literal for `literal((0, 2), 4)`, `literal("r1c3=4")` or `literal("r1c3!=4")`."""
+        if digit is None:
+            return self._named(str(cell).replace(" ", ""))
+        cube = self.cubes[self.puzzle.board.index(cell)].get(digit, ())
+        if len(cube) != 1:
+            raise OptionError(f"this formula has no single literal for {to_cell(cell)}={digit}")
+        return cube[0]
+
+    def _named(self, name: str) -> int:
+        if match := re.fullmatch(r"(r\d+c\d+)(!?)=(\d+)", name):
+            return self.literal(match[1], int(match[3])) * (-1 if match[2] else 1)
+        for variable in self.names:
+            for literal in variable, -variable:
+                if self.name(literal).replace(" ", "") == name:
+                    return literal
+        raise OptionError(f"this formula has no variable named {name!r}")
+
+    def name(self, literal: int) -> str:
+        """A literal in words: `r1c3=4`, or `r1c3!=4` for its negation."""
+        name = self.names.get(abs(literal), f"aux{abs(literal)}")
+        if literal > 0:
+            return name
+        if match := _RELATION.fullmatch(name):
+            return f"{match[1]}{_OPPOSITE[match[2]]}{match[3]}"
+        return f"not {name}"
+
+    def describe(self, clause: Iterable[int]) -> str:
+        """A clause in words."""
+        return " or ".join(map(self.name, clause)) or "false"
+
+    @property
+    def variables(self) -> int:
+        """How many variables occur in the clauses. `top` is the highest number in use."""
+        return len({abs(literal) for clause in self.clauses for literal in clause})
+
+    def runs(self) -> Iterator[tuple[Group, list[Clause]]]:
+        """Each group that has clauses, with them."""
+        ends = [group.start for group in self.groups[1:]] + [len(self.clauses)]
+        for group, end in zip(self.groups, ends, strict=False):
+            if end > group.start:
+                yield group, self.clauses[group.start : end]
+
+    @property
+    def families(self) -> dict[str, int]:
+        """The number of clauses in each family."""
+        sizes: Counter[str] = Counter()
+        for group, clauses in self.runs():
+            sizes[group.family] += len(clauses)
+        return dict(sizes)
+
+    def origin(self, index: int) -> Group:
+        """The group of the clause at `index`."""
+        return self.groups[bisect_right(self.groups, index, key=lambda group: group.start) - 1]
+
+    def simplified(self, clause: Iterable[int]) -> Clause | None:
+        """A clause without its settled literals, or None if it is already true."""
+        literals = list(clause)
+        if not self.settled:
+            return literals
+        if not self.settled.isdisjoint(literals):
+            return None
+        return [literal for literal in literals if -literal not in self.settled]
+
+    def add(self, clause: Iterable[int | str]) -> None:
+        """Add a clause of your own, as numbers or as names."""
+        literals = [
+            self._named(x.replace(" ", "")) if isinstance(x, str) else int(x) for x in clause
+        ]
+        if 0 in literals:
+            raise OptionError("0 is not a literal")
+        if (rest := self.simplified(literals)) is not None:
+            self.groups.append(Group(len(self.clauses), "added", None))
+            self.clauses.append(rest)
+            self.top = max([self.top, *map(abs, rest)])
+
+    def blocking_clause(self, grid: Grid) -> Clause:
+        """The clause "not this grid".
+
+        It has cell variables only, so auxiliary variables never make a solution count twice.
+        """
+        settled = self.settled
+        return [
+            -literal
+            for cubes, digit in zip(self.cubes, grid.digits, strict=True)
+            for literal in cubes[digit]
+            if literal not in settled
+        ]
+
+    def decode(self, model: Sequence[int]) -> Grid:
+        """The grid that a model stands for. Variables that the model leaves out are false."""
+        size = self.puzzle.size
+        if self.standard and not self.settled:  # the quick way, for the usual case
+            last = size**3
+            chosen = [literal - 1 for literal in model if 0 < literal <= last]
+            if [variable // size for variable in chosen] == list(range(size * size)):
+                return Grid(self.puzzle.board, [variable % size + 1 for variable in chosen])
+        true = {literal for literal in model if literal > 0 and -literal not in self.settled}
+        true |= {literal for literal in self.settled if literal > 0}
+        digits = []
+        for cell, cubes in zip(self.puzzle.board.cells, self.cubes, strict=True):
+            held = [
+                digit
+                for digit, cube in cubes.items()
+                if (cube[0] > 0) == (abs(cube[0]) in true)
+                and all((literal > 0) == (abs(literal) in true) for literal in cube)
+            ]
+            if len(held) != 1:
+                what = "the digits " + ", ".join(map(str, held)) if held else "no digit"
+                raise SolverError(f"the model gives {cell} {what}")
+            digits.append(held[0])
+        return Grid(self.puzzle.board, digits)
+
+    def __repr__(self) -> str:
+        return f"<Formula with {self.variables} variables and {len(self.clauses)} clauses>"

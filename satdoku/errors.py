@@ -1,0 +1,54 @@
+"""Every error and warning that satdoku raises on purpose."""
+
+from __future__ import annotations
+
+
+class SatdokuError(Exception):
+    """The base of all of satdoku's errors."""
+
+
+class PuzzleError(SatdokuError, ValueError):
+    """A board, rule or grid that is not well formed."""
+
+
+class OptionError(SatdokuError, ValueError):
+    """An unknown option, or a request that cannot be met."""
+
+
+class InputError(SatdokuError, ValueError):
+    """Input that cannot be read. Lines and columns count from 1; 0 means not known."""
+
+    def __init__(self, cause: str, source: str = "", line: int = 0, column: int = 0) -> None:
+        super().__init__(cause, source, line, column)
+        self.cause = cause
+        self.source = source
+        self.line = line
+        self.column = column
+
+    def at(self, source: str = "", line: int = 0) -> InputError:
+        """The same error, with the parts of its place that were missing filled in."""
+        return InputError(self.cause, self.source or source, self.line or line, self.column)
+
+    def __str__(self) -> str:
+        place = [self.source] if self.source else []
+        if self.line:
+            place.append(f"line {self.line}")
+        if self.column:
+            place.append(f"column {self.column}")
+        return f"{', '.join(place)}: {self.cause}" if place else self.cause
+
+
+class OutOfTime(SatdokuError, TimeoutError):
+    """The time limit ran out. `count` is the number of solutions found until then."""
+
+    def __init__(self, message: str = "out of time", count: int = 0) -> None:
+        super().__init__(message)
+        self.count = count
+
+
+class SolverError(SatdokuError):
+    """A solver failed, or gave an answer that did not pass the check."""
+
+
+class SatdokuWarning(UserWarning):
+    """Input was read, but with something that its author should know."""

@@ -1,0 +1,278 @@
+"""Rows into grids. A grid is taken only where the rows add up, so none borrows from the next."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from satdoku.errors import InputError
+from satdoku.formats import rows as readings
+from satdoku.formats.record import Hints, Record, attempt, failure
+from satdoku.formats.rows import Cells, Reading, Row
+from satdoku.formats.symbols import from_candidates, from_symbols, is_candidate_list
+from satdoku.model.board import SIZES, Board
+from satdoku.model.cell import Cell
+from satdoku.model.puzzle import Puzzle
+
+_BY_SYMBOL: tuple[Reading, ...] = (readings.delimited, readings.spaced, readings.packed)
+_BY_POSITION: tuple[Reading, ...] = (readings.by_position, readings.by_every_other_position)
+
+Table = list[tuple[Row, Cells]]
+
+
+class Fit(NamedTuple):
+    """Rows cut into cells, a whole number of grids of them. `share` of them are `size` wide."""
+
+    share: float
+    size: int
+    table: Table
+
+
+def usual_width(widths: Iterable[int]) -> int:
+    counts = Counter(widths)
+    return max(counts, key=lambda width: (width >= 4, counts[width], width), default=0)
+
+
+def width_of(rows: Sequence[Row]) -> int:
+    """How many cells most of these rows have."""
+    return usual_width(len(cells_of(row)) for row in rows[:200] if row.filler is None)
+
+
+def cells_of(row: Row) -> Cells:
+    return next(filter(None, (reading(row.text) for reading in _BY_SYMBOL)), [])
+
+
+def _counts_up(symbols: list[str]) -> bool:
+    count = len(symbols)
+    labels = [symbol.upper() for symbol in symbols]
+    numbers = list(map(str, range(count + 1)))
+    return count >= 4 and labels in (numbers[:-1], numbers[1:], list(ascii_uppercase[:count]))
+
+
+def _without_labels(table: Table) -> Table:
+    """A single grid without a header that numbers its columns, or a column that numbers its rows."""
+    head = [symbol for symbol, _ in table[0][1]]
+    body = table[1:] if _counts_up(head[head[:1] == [""] :]) else table
+    for rows in body, table:
+        width = usual_width(len(cells) for _, cells in rows)
+        if width == len(rows) + 1 and _counts_up([cells[0][0] for _, cells in rows if cells]):
+            return [(row, cells[1:]) for row, cells in rows]
+        if width == len(rows):
+            return rows
+    return table
+
+
+def _without_margins(table: Table) -> Table:
+    """Without the empty columns that a trailing comma or a spreadsheet leaves beside the grid."""
+    width = usual_width(len(cells) for _, cells in table)
+    if width in SIZES and len(table) % width == 0:
+        return table
+    used = [i for _, cells in table for i, (symbol, _) in enumerate(cells) if symbol]
+    left, right = min(used, default=0), max(used, default=0) + 1
+    size = right - left
+    if size < 4 or len(table) % size:
+        # The grid has an empty column of its own, so only a margin on one side is certain.
+        size = len(table)
+        if not right - left < size < width or (left and right < width):
+            return table
+        left = left and width - size
+    kept = [(row, cells[left:]) for row, cells in table]
+    return [(row, cells[:size] if len(cells) + left == width else cells) for row, cells in kept]
+
+
+def _selections(table: Table, width: int, blanks: set[str]) -> Iterator[Table]:
+    """The rows that may belong to grids: with and without padding, then without number lines."""
+    fillers = {id(row): row.filler for row, _ in table}
+    solid = [entry for entry in table if fillers[id(entry[0])] is None]
+    blank_too = [
+        (row, cells)
+        for row, cells in table
+        if fillers[id(row)] is None or (len(cells) == width and fillers[id(row)] in blanks)
+    ]
+    first, last = blank_too.index(solid[0]), blank_too.index(solid[-1])
+    choices = [blank_too, solid, blank_too[first : last + 1]]
+    if last == len(blank_too) - 1 and 0 < len(blank_too) - width < first:
+        choices.append(blank_too[-width:])
+    if first == 0 and last + 1 < width < len(blank_too):
+        choices.append(blank_too[:width])
+    yield from choices
+    for rows in choices:
+        yield [(row, cells) for row, cells in rows if len(cells) >= 4 or width < 4]
+        if len(rows[0][1]) != width and len(rows) > width:
+            yield rows[1:]
+
+
+def _fit_with(reading: Reading, rows: Sequence[Row]) -> Fit | None:
+    table = [(row, reading(row.text) or []) for row in rows]
+    solid = [cells for row, cells in table if row.filler is None]
+    if not any(solid):
+        return None
+    width = usual_width(map(len, solid))
+    blanks = {symbol for cells in solid for symbol, _ in cells}
+    if reading in _BY_POSITION and not blanks.isdisjoint(".0-_*?"):
+        return None
+    if reading in _BY_POSITION and not rows[0].text.lstrip().startswith("|"):
+        table, width = _padded(table, len(table)), len(table)
+    for chosen in filter(None, _selections(table, width, blanks)):
+        chosen = _without_labels(chosen)
+        if reading is readings.delimited:
+            chosen = _without_margins(chosen)
+        size = usual_width(len(cells) for _, cells in chosen)
+        if size in SIZES and len(chosen) % size == 0:
+            share = sum(len(cells) == size for _, cells in chosen) / len(chosen)
+            return Fit(share, size, chosen) if share > 0.5 else None
+    return None
+
+
+def _padded(table: Table, size: int) -> Table:
+    """Where a space is a blank, trailing ones may have been stripped (from every row) or added."""
+    stripped = not any(row.text.endswith(" ") for row, _ in table)
+    padded = []
+    for row, cells in table:
+        if stripped and (cells or not row.text.strip()):
+            cells = cells + [("", 0)] * (size - len(cells))
+        spare = any(symbol for symbol, _ in cells[size:])
+        padded.append((row, cells if spare else cells[:size]))
+    return padded
+
+
+def fit(rows: Sequence[Row]) -> Fit | None:
+    """The reading under which these rows make whole grids."""
+    best = None
+    for reading in _BY_SYMBOL + _BY_POSITION:
+        framed = rows[0].text.lstrip().startswith("|")
+        if best and (
+            best.share == 1 or (reading in _BY_POSITION and best.share > 0.7 and not framed)
+        ):
+            break
+        found = _fit_with(reading, rows)
+        if found and (not best or found.share > best.share):
+            best = found
+    return best
+
+
+def _pieces(rows: Sequence[Row]) -> list[Sequence[Row]]:
+    """The rows, cut at their widest gaps."""
+    widest = max((row.gap for row in rows[1:]), default=0)
+    starts = [0, *(i for i, row in enumerate(rows) if i and widest and row.gap == widest)]
+    return [rows[a:b] for a, b in zip(starts, [*starts[1:], len(rows)], strict=True)]
+
+
+def _fits(rows: Sequence[Row]) -> Iterator[Fit | Sequence[Row]]:
+    """Whole grids, and in their places the stretches of rows that make none."""
+    pieces = _pieces(rows)
+    if len(pieces) == 1:
+        yield fit(rows) or rows
+        return
+    found = (part for piece in pieces for part in _fits(piece))
+    for is_fit, group in groupby(found, key=lambda part: isinstance(part, Fit)):
+        parts = list(group)
+        if is_fit or len(parts) == 1:
+            yield from parts
+            continue
+        # Blank lines may also part the bands of one grid, or all of its rows.
+        loose = [part for part in parts if not isinstance(part, Fit)]
+        joined = [row for part in loose for row in part]
+        whole = fit(joined)
+        if whole and all(row.gap for row, _ in whole.table[whole.size :: whole.size]):
+            yield whole
+        elif max(map(len, loose)) * 2 > width_of(joined):
+            yield from loose
+        else:
+            yield joined
+
+
+def read_grids(rows: Sequence[Row], hints: Hints, title: str) -> Iterator[Record | Sequence[Row]]:
+    """A record per grid, and in their places the stretches of rows that make none."""
+    for part in _fits(rows):
+        if not isinstance(part, Fit):
+            if solid := [row for row in part if row.filler is None]:
+                yield solid
+            continue
+        for start in range(0, len(part.table), part.size):
+            table = part.table[start : start + part.size]
+            yield attempt(table[0][0].line, _puzzle, table, hints, title)
+            title = ""
+
+
+def misfit(rows: Sequence[Row]) -> Record:
+    """The error for rows that make no grid."""
+    width = width_of(rows)
+    if width > SIZES[-1] or width < SIZES[0]:
+        cause = f"these rows have {width} cells, but boards run from size 4 to 36"
+    else:
+        span = f"lines {rows[0].line} to {rows[-1].line}"
+        cause = f"{span} hold {len(rows)} rows, but a grid with rows of {width} cells needs {width}"
+    if math.isqrt(width) ** 2 == width >= 16:
+        cause += f"; if each line is a puzzle, pass --size {math.isqrt(width)}"
+    return failure(rows[0].line, cause)
+
+
+def _puzzle(table: Table, hints: Hints, title: str) -> Puzzle:
+    size = len(table)
+    for row, cells in table:
+        if len(cells) != size:
+            count = len(cells or cells_of(row))
+            cause = f"has {count} cells, not {size}" if count != size else "is unlike the others"
+            raise InputError(f"this row {cause}", line=row.line)
+    symbols = [symbol for _, cells in table for symbol, _ in cells]
+
+    def locate(index: int) -> tuple[int, int]:
+        row, cells = table[index // size]
+        return row.line, cells[index % size][1]
+
+    board = hints.board(size, _drawn_box(table))
+    if not hints.box:
+        board = _drawn_regions(table, board) or board
+    # One long word among blanks is a number too large for the board, not a list of candidates.
+    lists = sum(len(symbol) > 1 and is_candidate_list(symbol, size) for symbol in symbols)
+    has_blanks = any(len(symbol) <= 1 and not is_candidate_list(symbol, size) for symbol in symbols)
+    if size <= 9 and (hints.format == "candidates" or lists > (size if has_blanks else 1)):
+        return from_candidates(symbols, board, locate, title)
+    return from_symbols(symbols, board, locate, title)
+
+
+def _drawn_box(table: Table) -> tuple[int, int] | None:
+    """The box that the bars between cells show, if they stand in the same places in every row."""
+    size = len(table)
+    places = {
+        tuple(
+            i for i in range(1, size) if "|" in row.text[cells[i - 1][1] : max(cells[i][1] - 1, 0)]
+        )
+        for row, cells in table
+    }
+    bars = places.pop()
+    if places or not bars or bars[0] == 1 or size % bars[0]:
+        return None
+    return (size // bars[0], bars[0]) if bars == tuple(range(bars[0], size, bars[0])) else None
+
+
+def _drawn_regions(table: Table, board: Board) -> Board | None:
+    """The regions of a board that is drawn with a wall, or a gap, on every side of every cell."""
+    size = board.size
+    floors = [re.findall(r"(?<=\+)[- ]+(?=\+)", row.above) for row, _ in table]
+    if any(len(floor) != size for floor in floors):
+        return None
+
+    def joined(a: Cell, b: Cell) -> bool:
+        first, second = sorted((a, b))
+        row, cells = table[second.row]
+        if first.row < second.row:
+            return "-" not in floors[second.row][second.column]
+        return "|" not in row.text[cells[first.column][1] : cells[second.column][1] - 1]
+
+    regions: dict[Cell, Cell] = {}
+    for seed in board.cells:
+        frontier = [] if seed in regions else [seed]
+        while frontier:
+            regions[cell := frontier.pop()] = seed
+            frontier += (c for c in board.neighbours(cell) if c not in regions and joined(cell, c))
+    sizes = Counter(regions.values())
+    if size not in sizes.values():
+        return None
+    return Board(size, regions=[regions[c] if sizes[regions[c]] > 1 else None for c in board.cells])

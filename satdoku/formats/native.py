@@ -1,0 +1,116 @@
+"""satdoku's own format, which holds any puzzle: TOML to write by hand, or JSON on one line."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from satdoku.errors import InputError
+from satdoku.formats.lists import from_values
+from satdoku.formats.record import Hints
+from satdoku.formats.symbols import ZERO_BASED, symbols_of
+from satdoku.formats.text import read_text
+from satdoku.model.board import Board, check_size
+from satdoku.model.puzzle import Puzzle
+
+VERSION = 1
+_KEYS = ("satdoku", "title", "size", "box", "regions", "givens", "candidates")
+_LABELS = ZERO_BASED[10:] + ZERO_BASED[:10]
+
+
+def _rows(symbols: Sequence[str], size: int, joint: str) -> list[str]:
+    return [joint.join(symbols[start : start + size]) for start in range(0, size * size, size)]
+
+
+def region_rows(board: Board) -> list[str]:
+    """A letter per cell that names its region."""
+    return _rows(["." if r is None else _LABELS[r] for r in board.regions], board.size, "")
+
+
+def to_data(puzzle: Puzzle) -> dict[str, Any]:
+    board, size = puzzle.board, puzzle.size
+    data: dict[str, Any] = {"satdoku": VERSION, "size": size}
+    if puzzle.title:
+        data["title"] = puzzle.title
+    if board.box is None:
+        data["regions"] = region_rows(board)
+    elif not board.is_standard:
+        data["box"] = "{}x{}".format(*board.box)
+    data["givens"] = _rows(symbols_of(puzzle.givens.digits, ""), size, "" if size <= 9 else " ")
+    if puzzle.candidates:
+        data["candidates"] = {
+            str(cell): sorted(allowed)
+            for cell, allowed in zip(board.cells, puzzle.candidates, strict=True)
+            if len(allowed) not in (1, size)
+        }
+    return data
+
+
+def to_json(puzzle: Puzzle) -> str:
+    return json.dumps(to_data(puzzle), separators=(",", ":"))
+
+
+def to_toml(puzzle: Puzzle) -> str:
+    import tomli_w
+
+    return tomli_w.dumps(to_data(puzzle))
+
+
+def _board(data: dict[str, Any], hints: Hints) -> Board:
+    size = data.get("size", 9)
+    check_size(size)
+    board = hints.board(size)
+    if "regions" in data:
+        if "box" in data or not isinstance(data["regions"], str | list):
+            raise InputError(
+                "`regions` is rows of one label per cell, and stands in place of `box`"
+            )
+        board = Board.jigsaw(data["regions"])
+        if board.size != size:
+            raise InputError(f"`regions` is {board.size}x{board.size}, but `size` is {size}")
+    elif "box" in data:
+        height, _, width = str(data["box"]).partition("x")
+        if not (height.isdecimal() and width.isdecimal() and len(height + width) < 5):
+            raise InputError(f'`box` is rows by columns, as in "2x3", not {data["box"]!r:.20}')
+        board = Board(size, (int(height), int(width)))
+    return board
+
+
+def _givens(value: Any, size: int) -> Any:
+    if value is None or isinstance(value, dict):
+        return value
+    try:
+        if not isinstance(value, str):
+            return from_values(value, Hints(size=size)).givens
+        found = [
+            record.content for record in read_text(enumerate(value.split("\n")), Hints(size=size))
+        ]
+        if len(found) != 1:
+            raise InputError(f"expected one {size}x{size} grid")
+        if isinstance(found[0], InputError):
+            raise found[0]
+        return found[0].givens
+    except InputError as error:
+        raise InputError(f"in `givens`: {error.cause}") from None
+
+
+def from_data(data: dict[str, Any], hints: Hints) -> Puzzle:
+    version = data.get("satdoku")
+    if version != VERSION or version is True:
+        raise InputError(f"this is format version {version!r:.20}; this satdoku reads {VERSION}")
+    if unknown := set(data).difference(_KEYS):
+        raise InputError(f"unknown key {min(unknown)!r:.40}; the keys are {', '.join(_KEYS)}")
+    board = _board(data, hints)
+    candidates = data.get("candidates")
+    if not isinstance(candidates, dict | None):
+        raise InputError("`candidates` maps cells to lists, as in r1c1 = [1, 2]")
+    givens = _givens(data.get("givens"), board.size)
+    return Puzzle(board, (), givens, candidates, title=str(data.get("title", "")))
+
+
+def from_json(text: str, hints: Hints) -> Puzzle:
+    try:
+        return from_data(json.loads(text), hints)
+    except json.JSONDecodeError as error:
+        raise InputError(f"bad JSON: {error.msg}", column=error.colno) from None

@@ -1,0 +1,224 @@
+"""A whole puzzle on one line, perhaps with an id, a rating, a solution or a comment beside it."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from satdoku.errors import InputError, PuzzleError
+from satdoku.formats.record import Hints, Record
+from satdoku.formats.symbols import (
+    BLANKS,
+    from_pencil_marks,
+    from_symbols,
+    is_cell,
+    is_pencil_marks,
+    refuse_scientific,
+)
+from satdoku.model.board import SIZES, Board
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+
+WIDEST_ROW = 40  # with more cells than this, a line cannot be a row of a grid
+LONGEST_PUZZLE = 1 << 16  # characters
+
+_FIELD = re.compile(r"""[^\s,;:|"'=\[\]()/]+""")
+_COMMENT = re.compile(r"(?:^|(?<=[\s,;]))(?:#|//)|(?<=[0-9.]{16})#")
+_NOT_CELLS = str.maketrans("", "", "123456789" + BLANKS)
+
+
+class Span(NamedTuple):
+    """Cells as they stand on a line: their symbols, their columns, and where they end."""
+
+    symbols: Sequence[str]
+    columns: Sequence[int]
+    end: int
+
+
+class Spans(NamedTuple):
+    """The puzzle on a line, what may be its solution or regions, and the words around them."""
+
+    puzzle: Span
+    second: Span | None
+    title: str
+
+
+def looks_like_cells(word: str) -> bool:
+    if len(word) >= 100:  # large boards use letters
+        blanks = sum(map(word.count, BLANKS))
+        shaped = math.isqrt(len(word)) ** 2 == len(word) or blanks * 10 > len(word)
+        return shaped and blanks + sum(map(str.isalnum, word)) > 0.9 * len(word)
+    return len(word.translate(_NOT_CELLS)) * 4 <= len(word)
+
+
+def _characters(text: str) -> list[Span]:
+    """The longest words that are made of cells. A shorter one is an id, a hash or a rating."""
+    spans = [
+        Span(match[0], range(match.start() + 1, match.end() + 1), match.end())
+        for match in _FIELD.finditer(text)
+        if len(match[0]) >= 14 and looks_like_cells(match[0])
+    ]
+    longest = max((len(span.symbols) for span in spans), default=0)
+    # A puzzle that was cut short must not leave its solution to be taken for the puzzle.
+    return [
+        span
+        for span in spans
+        if len(span.symbols) >= 0.85 * longest
+        or (span.symbols.count(".") + span.symbols.count("0")) * 3 > len(span.symbols) > 20
+    ]
+
+
+def _words(text: str) -> list[Span]:
+    """Long runs of cells with a space or a delimiter after each."""
+    delimiter = max(",;\t", key=text.count)
+    if text.count(delimiter) >= 15:
+        pattern = rf"(?:^|(?<={delimiter}))[^{delimiter}]*"
+        words = [(m[0].strip(" \"'[]()"), m.start(), m.end()) for m in re.finditer(pattern, text)]
+        if not words[-1][0] and math.isqrt(len(words) - 1) ** 2 == len(words) - 1:
+            words.pop()
+    else:
+        found = re.finditer(r"""[,;\t]|[^\s,;|"'\[\]()]+""", text)
+        words = [(m[0].replace("\t", ",") * (1 + (m[0] in ",;\t")), *m.span()) for m in found]
+    runs: list[list[tuple[str, int, int]]] = [[]]
+    for index, word in enumerate(words):
+        # One foreign word in the midst of cells is an error to report, not the end of the run.
+        between = len(runs[-1]) > 1 and word[0].strip(",;") and index + 2 < len(words)
+        between = between and math.isqrt(len(runs[-1])) ** 2 != len(runs[-1])
+        if is_cell(word[0]) or (between and is_cell(words[index + 1][0])):
+            runs[-1].append(word)
+        else:
+            runs.append([])
+    return [
+        Span([word for word, _, _ in part], [start + 1 for _, start, _ in part], part[-1][2])
+        for run in runs
+        if len(run) >= 15
+        for part in _parts(run)
+    ]
+
+
+def _parts(run: list[tuple[str, int, int]]) -> list[list[tuple[str, int, int]]]:
+    """A run without an id or a rating that cannot be a digit, and split from its solution."""
+    for halves in 1, 2:
+        size = math.isqrt(len(run) // halves)
+        spare = len(run) - halves * size * size
+        lead = 0
+        while lead < spare and run[lead][0].isdecimal() and int(run[lead][0]) > size:
+            lead += 1
+        cells, after = run[lead : len(run) - spare + lead], run[len(run) - spare + lead :]
+        if spare <= 3 and all(len(word) > 1 and word[0] != "0" for word, _, _ in after):
+            if size <= 9 or not after:
+                return [cells[i : i + size * size] for i in range(0, len(cells), size * size)]
+    return [run]
+
+
+def _groups(text: str) -> list[Span]:
+    """Rows or boxes of characters, set apart by spaces, bars or slashes."""
+    groups = list(_FIELD.finditer(text))
+    if len(groups) < 3 or len({len(match[0]) for match in groups}) != 1 or len(groups[0][0]) < 3:
+        return []
+    joined = "".join(match[0] for match in groups)
+    if len(joined) <= WIDEST_ROW or not looks_like_cells(joined) or is_pencil_marks(joined * 9):
+        return []
+    if all(match[0].isdecimal() and sorted(match[0].strip("0")) == [*match[0]] for match in groups):
+        return []  # a row of a candidate grid
+    columns = [column + 1 for match in groups for column in range(*match.span())]
+    return [Span(joined, columns, groups[-1].end())]
+
+
+def find_spans(text: str) -> Spans | None:
+    """The cells on a line, if it has enough of them to be meant as a puzzle."""
+    if len(text) > LONGEST_PUZZLE:
+        raise InputError(f"the line is too long for a puzzle: over {LONGEST_PUZZLE:,} characters")
+    body, comment = text, ""
+    if match := _COMMENT.search(text):
+        body, comment = text[: match.start()], text[match.end() :]
+    spans = _characters(body) or _groups(body) or _words(body)
+    if not spans:
+        return None
+    second = spans[1] if len(spans) > 1 else None
+    before = body[: spans[0].columns[0] - 1]
+    after = body[(second or spans[0]).end :]
+    title = " ".join(filter(None, (part.strip(" \t,;:|\"'=[]()/") for part in (before, after))))
+    return Spans(spans[0], second, f"{title} {comment.strip()}".strip())
+
+
+def size_for(count: int, hints: Hints, symbols: Sequence[str] = "") -> int:
+    """The size of a board with so many cells."""
+    size = math.isqrt(count)
+    if size * size == count and size in SIZES and hints.size in (None, size):
+        return size
+    if count > (SIZES[-1] + 1) ** 2 - 2:
+        raise InputError(f"{count} cells are more than the largest board, 36x36, has")
+    usual = (4, 6, 8, 9, 12, 16, 25, 36) if count > 13 else (9,)
+    size = hints.size or min(usual, key=lambda n: abs(n * n - count) / n / n)
+    cause = f"wrong length: {count} cells, but a {size}x{size} puzzle has {size * size}"
+    if 70 < count < 81 and isinstance(symbols, str) and symbols.isdecimal() and symbols[0] != "0":
+        cause += " (were leading zeros dropped?)"
+    raise InputError(cause)
+
+
+def puzzle_from(span: Span, hints: Hints, title: str = "") -> Puzzle:
+    symbols = span.symbols
+
+    def locate(index: int) -> tuple[int, int]:
+        return 0, span.columns[index]
+
+    if len(symbols) == 729 and isinstance(symbols, str) and hints.size != 27:
+        if hints.size == 9 or is_pencil_marks(symbols) or not symbols.translate(_NOT_CELLS):
+            return from_pencil_marks(symbols, hints.board(9), locate, title)
+    board = hints.board(size_for(len(symbols), hints, symbols))
+    return from_symbols(symbols, board, locate, title)
+
+
+def _regions(symbols: Sequence[str]) -> Board | None:
+    """The jigsaw that these symbols draw. No solution does: there, equal digits never touch."""
+    try:
+        board = Board.jigsaw("".join(symbols)) if isinstance(symbols, str) else None
+    except PuzzleError:
+        return None
+    return board if board and board.boxes and all(map(board.connected, board.boxes)) else None
+
+
+def solution_from(span: Span, puzzle: Puzzle) -> Grid | InputError:
+    """A recorded solution. If it is damaged, that matters only to those who ask for it."""
+    try:
+        return puzzle_from(span, Hints(size=puzzle.size, box=puzzle.board.box)).givens
+    except InputError as error:
+        return InputError(f"in the solution: {error.cause}", column=error.column)
+
+
+def record_from(spans: Spans, hints: Hints) -> Record:
+    puzzle = puzzle_from(spans.puzzle, hints, spans.title)
+    if spans.second is None:
+        return Record(puzzle)
+    second = spans.second.symbols
+    if len(second) == puzzle.size**2 and second[0] in (second[1], second[puzzle.size]):
+        if board := _regions(second):
+            jigsaw = Puzzle(board, (), puzzle.givens, title=puzzle.title, alphabet=puzzle.alphabet)
+            return Record(jigsaw)
+    solution = solution_from(spans.second, puzzle)
+    if isinstance(solution, Grid) and not solution.is_full:
+        if not puzzle.givens.is_full:
+            raise InputError(
+                "there are two puzzles on this line; give each its own",
+                column=spans.second.columns[0],
+            )
+        return Record(puzzle_from(spans.second, hints, spans.title), solution=puzzle.givens)
+    return Record(puzzle, solution=solution)
+
+
+def read_line(text: str, hints: Hints) -> Record:
+    """The puzzle on a line that must hold one."""
+    if spans := find_spans(text):
+        return record_from(spans, hints)
+    refuse_scientific(text)
+    cells = "".join(_FIELD.findall(text))
+    if cells and looks_like_cells(cells):
+        return Record(puzzle_from(Span(cells, [0] * len(cells), 0), hints))
+    foreign = next((char for char in cells.translate(_NOT_CELLS)), "")
+    if not foreign:
+        raise InputError("there is no puzzle here")
+    cause = f"not a puzzle: {foreign!r} in {text.strip()[:30]!r} is not a digit or a blank"
+    raise InputError(cause, column=text.index(foreign) + 1)

@@ -1,0 +1,85 @@
+"""What readers are told, what they give, and the limits that they keep."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from satdoku.errors import InputError, OptionError, PuzzleError
+from satdoku.model.board import SIZES, Board, boxed_board
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+
+MAX_LINE = 1 << 24  # bytes in a line, and in a document that must be read whole
+MAX_NESTING = 32
+LOOKAHEAD = 2000  # lines that may be held back to tell one format from another
+
+Line = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says about the input, for when its content cannot settle it."""
+
+    format: str | None = None
+    size: int | None = None
+    box: tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        if self.box:
+            object.__setattr__(self, "box", tuple(self.box))
+            cells = self.box[0] * self.box[1]
+            if min(self.box) < 1 or self.size not in (None, cells):
+                raise OptionError(f"boxes of {self.box[0]}x{self.box[1]} do not fit the size")
+            object.__setattr__(self, "size", cells)
+        if self.size is not None and self.size not in SIZES:
+            raise OptionError(f"boards run from size {SIZES[0]} to {SIZES[-1]}, not {self.size}")
+
+    def board(self, size: int, drawn: tuple[int, int] | None = None) -> Board:
+        """The board for a puzzle of this size, whose borders may have shown its boxes."""
+        if self.size not in (None, size):
+            raise InputError(f"this is a {size}x{size} puzzle, but size {self.size} was asked for")
+        return boxed_board(size, self.box or drawn)
+
+
+class Record(NamedTuple):
+    """One entry of a file: a puzzle, or the error that stands in its place."""
+
+    content: Puzzle | InputError
+    line: int = 0
+    solution: Grid | InputError | None = None
+    warnings: Sequence[str] = ()
+    source: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.source}, line {self.line}" if self.line else self.source
+
+
+def attempt(line: int, read: Callable[..., Puzzle | Record], *arguments: object) -> Record:
+    """The record that `read` makes, or one that holds its error."""
+    try:
+        made = read(*arguments)
+    except InputError as error:
+        return Record(error.at(line=line), line)
+    except PuzzleError as error:
+        return Record(InputError(str(error), line=line), line)
+    if isinstance(made, Record):
+        return Record(made.content, line, made.solution, made.warnings)
+    return Record(made, line)
+
+
+def failure(line: int, cause: str, column: int = 0) -> Record:
+    return Record(InputError(cause, line=line, column=column), line)
+
+
+def whole(lines: Iterable[Line]) -> str:
+    """The text of a document that cannot be streamed."""
+    parts, length = [], 0
+    for number, text in lines:
+        length += len(text) + 1
+        if length > MAX_LINE:
+            raise InputError(f"the document is over the limit of {MAX_LINE >> 20} MB", line=number)
+        parts.append(text)
+    return "\n".join(parts)

@@ -1,0 +1,117 @@
+"""One line as a row of a grid: whether it is one, and the ways to cut it into cells."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from satdoku.formats.symbols import BLANKS, is_candidate_list, is_cell
+
+_BARS = str.maketrans(dict.fromkeys("│┃║┆┇┊┋╎╏¦!", "|"))
+_SPACERS = str.maketrans(dict.fromkeys("|,;\t\"'[](){}", " "))
+_NOT_CELLS = str.maketrans("", "", "123456789" + BLANKS)
+_BORDER = re.compile(r"""[-+=~|*.:'"_\s,;o#\u2500-\u257f]*""")
+_RULED = re.compile(r"[+=~\u2500-\u257f]|--[.*:'o#]|[.*:'o#]--")
+
+Cells = list[tuple[str, int]]  # each cell's symbol and column
+
+
+class Row(NamedTuple):
+    """`gap` counts the blank lines before the row, and `above` is the border just before it."""
+
+    line: int
+    text: str
+    gap: int = 0
+    above: str = ""
+
+    @property
+    def filler(self) -> str | None:
+        """What the row is made of, if it could as well be a border or padding as a blank row."""
+        used = set(self.text.translate(_SPACERS)) - {" "}
+        return "".join(used) if len(used) <= 1 and used <= set("-_*") else None
+
+
+def with_plain_bars(text: str) -> str:
+    return text if text.isascii() and "!" not in text else text.translate(_BARS)
+
+
+def is_border(text: str) -> bool:
+    return bool(_BORDER.fullmatch(text) and _RULED.search(text))
+
+
+def is_row(text: str) -> bool:
+    """Whether a line is made of cells, give or take a slip of the finger, and not of words."""
+    words = text.translate(_SPACERS).split()
+    body = "".join(words)
+    if len(body.translate(_NOT_CELLS)) * 4 <= len(body):
+        return True
+    # Letters are digits on boards beyond 9x9, where they come in one case and even groups.
+    letters = "".join(filter(str.isalpha, body.translate(_NOT_CELLS)))
+    even = len(set(map(len, words))) == 1
+    wide = len(body) >= 10 or text.count(",") + text.count(";") + text.count("\t") >= 9
+    few_repeats = len(letters) - len(set(letters)) <= 1
+    clean = len(body.translate(_NOT_CELLS)) - len(letters) <= 1
+    return wide and even and few_repeats and clean and (letters.isupper() or letters.islower())
+
+
+def delimited(text: str) -> Cells | None:
+    """Fields between commas, semicolons, tabs or bars; an empty one is a blank."""
+    delimiter, start = max(",;\t|", key=text.count), 0
+    if delimiter == "|" and text.lstrip().startswith("|"):
+        start = text.index("|") + 1
+        text = text[start:].rstrip().removesuffix("|")
+    cells = []
+    for field in text.split(delimiter):
+        cells.append((field.strip(" \t\"'[](){}"), start + 1))
+        start += len(field) + 1
+    return cells if _mostly_cells(cells) and not any(" " in s for s, _ in cells) else None
+
+
+def spaced(text: str) -> Cells | None:
+    """Words: digits, numbers, or lists of candidates."""
+    cells = [(m[0], m.start() + 1) for m in re.finditer(r"\S+", text.translate(_SPACERS))]
+    return cells if _mostly_cells(cells) else None
+
+
+def _mostly_cells(cells: Cells) -> bool:
+    def fits(word: str) -> bool:
+        if len(word) <= 2 and is_cell(word):
+            return True
+        return word.endswith(".0") or (len(cells) <= 10 and is_candidate_list(word, len(cells)))
+
+    return len(cells) >= 3 and sum(not fits(word) for word, _ in cells) <= 1
+
+
+def packed(text: str) -> Cells | None:
+    """A character a cell, whatever stands between them."""
+    return [(char, i) for i, char in enumerate(text.translate(_SPACERS), 1) if char != " "]
+
+
+def _by_position(text: str, pitch: int) -> Cells | None:
+    """A character a cell at fixed places, so that a space is a blank."""
+    start = text.index("|") if text.lstrip().startswith("|") else 0
+    if text.rstrip().endswith("|") and text[start] == "|":
+        text = text.rstrip()
+    bar = "| " if pitch == 2 else "|"
+    cells, place = [], start
+    while place < len(text):
+        if text[place] == "|":
+            place += len(bar)
+        elif text[place + 1 : place + pitch].strip():
+            return None
+        else:
+            cells.append((text[place].strip(), place + 1))
+            place += pitch
+    return cells
+
+
+def by_position(text: str) -> Cells | None:
+    return _by_position(text, 1)
+
+
+def by_every_other_position(text: str) -> Cells | None:
+    return _by_position(text, 2)
+
+
+Reading = Callable[[str], Cells | None]

@@ -1,0 +1,146 @@
+"""From the symbols of a puzzle's cells to its digits: blanks, alphabets and pencil marks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from string import ascii_uppercase
+
+from satdoku.errors import InputError
+from satdoku.model.board import Board
+from satdoku.model.puzzle import Puzzle
+
+BLANKS = ".0-_*?xX"
+ONE_BASED = "123456789" + ascii_uppercase
+ZERO_BASED = "0" + ONE_BASED
+INTEGERS = ""  # the alphabet of a puzzle that is written with numbers
+
+Locate = Callable[[int], tuple[int, int]]  # a cell's index -> its line and column
+
+_SMALL = bytes(int(chr(b)) if 48 <= b <= 57 else 0 if chr(b) in BLANKS else 255 for b in range(256))
+_INTEGER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+_SCIENTIFIC = re.compile(r"(?<![\w.])[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{2,3}(?![\w.])")
+
+
+def nowhere(index: int) -> tuple[int, int]:
+    return 0, 0
+
+
+def refuse_scientific(text: str) -> None:
+    if (match := _SCIENTIFIC.search(text)) and int(re.split("[eE]", match[0])[1]) >= 14:
+        raise InputError(
+            f"{match[0]} is what a spreadsheet leaves of a long number, and the digits are lost; "
+            "import the original again with that column as text",
+            column=match.start() + 1,
+        )
+
+
+def is_cell(token: str) -> bool:
+    """Whether a word can stand for one cell."""
+    return len(token) <= 1 or bool(_INTEGER.fullmatch(token)) or not token.strip("._-?")
+
+
+def _alphabet(used: set[str], size: int) -> str:
+    """Which symbols stand for 1, 2, ... on a board beyond 9x9 with one character a cell."""
+    letters = used.intersection(ascii_uppercase)
+    if size <= 23:
+        letters.discard("X")
+    if not letters:
+        return ZERO_BASED[:size] if size == 10 and "0" in used and used & set(".-_*?") else INTEGERS
+    if size <= 26 and used.isdisjoint("123456789"):
+        return ascii_uppercase[:size]
+    if size == 36:
+        return ZERO_BASED
+    # 0 is a digit where something else marks the blanks, and 1-9A-G's last symbol is absent.
+    if "0" in used and ONE_BASED[size - 1] not in used:
+        return ZERO_BASED[:size] if used.difference(ZERO_BASED[:size]) else "?"
+    return ONE_BASED[:size]
+
+
+def from_symbols(
+    symbols: Sequence[str], board: Board, locate: Locate = nowhere, title: str = ""
+) -> Puzzle:
+    """The puzzle whose cells are written as these characters or words."""
+    size = board.size
+    if isinstance(symbols, str) and size <= 9 and symbols.isascii():
+        digits = symbols.encode().translate(_SMALL)
+        if max(digits) <= size:
+            return Puzzle(board, (), digits, title=title)
+    words = [symbol.upper() for symbol in symbols]
+    alphabet = INTEGERS
+    if size > 9 and all(len(word) <= 1 for word in words):
+        alphabet = _alphabet(set(words), size)
+        if alphabet == "?":  # 0-F with no blank at all, or 1-9A-G with 0 blank and no G given
+            alphabet = (ZERO_BASED if words.count("0") <= size else ONE_BASED)[:size]
+    values = {symbol: digit for digit, symbol in enumerate(alphabet, 1)}
+    found = []
+    for index, word in enumerate(words):
+        if word in values:
+            digit = values[word]
+        elif word in ("", "X") or not word.strip(" .-_*?"):
+            digit = 0
+        elif match := _INTEGER.fullmatch(word):
+            digit = int(match[1])
+        else:
+            cause = f"{symbols[index]!r:.30} is not a digit or a blank on a {size}x{size} board"
+            raise InputError(cause, "", *locate(index))
+        if digit > size:
+            cause = f"{digit} is too large for a {size}x{size} board"
+            raise InputError(cause, "", *locate(index))
+        found.append(digit)
+    if alphabet and any(map(str.islower, symbols)) and not any(map(str.isupper, symbols)):
+        alphabet = alphabet.lower()
+    return Puzzle(board, (), found, title=title, alphabet=alphabet)
+
+
+def is_candidate_list(token: str, size: int) -> bool:
+    """Distinct digits of the board, as in `1578`; SudoCue puts `u` before a player's digit."""
+    digits = token.lstrip("uU")
+    return bool(digits) and len(set(digits).intersection(ONE_BASED[:size])) == len(digits)
+
+
+def from_candidates(
+    tokens: Sequence[str], board: Board, locate: Locate = nowhere, title: str = ""
+) -> Puzzle:
+    """The puzzle whose cells are written as lists of candidates."""
+    candidates: list[Sequence[int]] = []
+    for index, token in enumerate(tokens):
+        if len(token) <= 1 and token in BLANKS:
+            candidates.append(board.digits)
+        elif is_candidate_list(token, board.size):
+            candidates.append([int(char) for char in token.lstrip("uU")])
+        else:
+            cause = f"{token!r:.30} is not a list of candidates from 1 to {board.size}"
+            raise InputError(cause, "", *locate(index))
+    return Puzzle(board, candidates=candidates, title=title)
+
+
+def is_pencil_marks(text: str, size: int = 9) -> bool:
+    """`size` characters a cell, each a blank or the digit of its own place."""
+    fits = sum(char in BLANKS or char == str(i % size + 1) for i, char in enumerate(text))
+    return len(text) == size**3 and fits >= len(text) - 5
+
+
+def from_pencil_marks(text: str, board: Board, locate: Locate = nowhere, title: str = "") -> Puzzle:
+    size = board.size
+    candidates: list[list[int]] = [[] for _ in board.cells]
+    for index, char in enumerate(text):
+        cell, digit = index // size, index % size + 1
+        if char == str(digit):
+            candidates[cell].append(digit)
+        elif char not in BLANKS:
+            cause = f"a pencil-mark line has {digit} or a blank here, not {char!r}"
+            raise InputError(cause, "", *locate(index))
+    return Puzzle(board, candidates=candidates, title=title)
+
+
+def symbols_of(digits: Sequence[int], alphabet: str, blank: str = ".") -> list[str]:
+    """Digits as the user wrote them."""
+    return [blank if not d else alphabet[d - 1] if alphabet else str(d) for d in digits]
+
+
+def one_line(digits: Sequence[int], alphabet: str = INTEGERS) -> str:
+    """Characters where the alphabet or the size allows, otherwise integers with 0 for blank."""
+    if alphabet or len(digits) <= 81:
+        return "".join(symbols_of(digits, alphabet))
+    return " ".join(map(str, digits))

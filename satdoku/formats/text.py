@@ -1,0 +1,210 @@
+"""Plain text: one-line puzzles and grids of rows, with titles and comments between them."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from satdoku.errors import InputError
+from satdoku.formats.grids import cells_of, misfit, read_grids, width_of
+from satdoku.formats.oneline import WIDEST_ROW, find_spans, read_line, record_from
+from satdoku.formats.record import LOOKAHEAD, Hints, Line, Record, attempt
+from satdoku.formats.rows import Row, is_border, is_row, with_plain_bars
+from satdoku.formats.source import plain
+from satdoku.formats.symbols import BLANKS, from_symbols, refuse_scientific
+from satdoku.model.puzzle import Puzzle
+
+_CLASSIC = re.compile(r"[0-9.]{81}")
+_COMMENT = re.compile(r"""\s*"?(#|%|//|```|sep=.$)""", re.IGNORECASE)
+_SECTION = re.compile(r"\s*\[([a-z ]{4,20})\]\s*", re.IGNORECASE)
+_PLAYERS_SECTIONS = {"state", "pencilmarks", "colours", "colors"}  # SadMan's, which look like grids
+_QQWING = re.compile(
+    r"Number of [\w /]+: \d+|Difficulty: \w+|Time: [\d.]+ |\d+\. Round: |\d+ puzzles? \w+ in |"
+    r"The solution to the puzzle is|There (is|are) \w+ solutions?|Puzzle has no solution|"
+    r"Puzzle is not possible|No solve instructions",
+    re.IGNORECASE,
+)
+
+
+def read_text(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
+    reader = _Reader(hints)
+    classic = hints.board(9) if hints.size in (None, 9) and hints.format != "grid" else None
+    for number, text in _without_count(iter(lines)):
+        if classic and reader.streaming and _CLASSIC.fullmatch(text):
+            yield Record(from_symbols(text, classic), number)
+        else:
+            yield from reader.feed(number, plain(text))
+    yield from reader.finish()
+
+
+def _without_count(lines: Iterator[Line]) -> Iterator[Line]:
+    """Lists of puzzles often begin with their length. Any other number there is a bad line."""
+    head = list(islice(lines, 1))
+    if head and re.fullmatch(r"\s*[1-9][0-9]{0,8}\s*", head[0][1]):
+        head += islice(lines, LOOKAHEAD)
+        claimed, rest = int(head[0][1]), [text for _, text in head[1:] if text.strip()]
+        fits = claimed >= len(rest) if len(head) > LOOKAHEAD else claimed == len(rest)
+        if fits and len(rest[0] if rest else "") > WIDEST_ROW:
+            del head[0]
+    return chain(head, lines)
+
+
+class _Reader:
+    """Sorts lines into puzzles, rows and words. Rows wait until their run is complete."""
+
+    def __init__(self, hints: Hints) -> None:
+        self.hints = hints
+        self.rows: list[Row] = []
+        self.words: list[Line] = []  # since the last puzzle
+        self.gap, self.border = 0, ""
+        self.skipping = False
+        self.records = 0
+        self.in_list = False  # the last puzzle stood on one line
+        self.titled = False  # every puzzle of the list so far had words before it
+        self.streaming = False  # a plain line would now need none of the above
+
+    def feed(self, number: int, raw: str) -> Iterator[Record]:
+        self.streaming = False
+        text = with_plain_bars(raw)
+        if section := _SECTION.fullmatch(text):
+            yield from self._flush()
+            self.skipping = section[1].lower() in _PLAYERS_SECTIONS
+        elif self.skipping or _QQWING.match(text):
+            yield from self._flush()
+        elif not text.strip(" ") and len(text) < 4:
+            self.gap += 1
+        elif is_border(text):
+            self.border = text
+        elif not _COMMENT.match(text):
+            yield from self._content(Row(number, text, self.gap, self.border), raw)
+            self.gap, self.border = 0, ""
+        else:
+            self.gap += 1
+
+    def _content(self, row: Row, raw: str) -> Iterator[Record]:
+        if row.filler is None and (record := self._as_one_line(row, raw)):
+            yield from self._flush(before_list=True)
+            yield from self._listed(record)
+            self.streaming = not self.titled
+        elif is_row(row.text):
+            self.rows.append(row)
+            if len(self.rows) >= LOOKAHEAD:
+                cut = _safe_cut(self.rows)
+                self.rows, later = self.rows[:cut], self.rows[cut:]
+                yield from self._flush()
+                self.rows = later
+        else:
+            yield from self._flush()
+            self.words.append((row.line, raw))
+            if len(self.words) > LOOKAHEAD:
+                yield from self._stray_words() if self.in_list else ()
+                del self.words[1:-1]
+
+    def _as_one_line(self, row: Row, raw: str) -> Record | None:
+        """The line's puzzle, unless it has none or might be a row."""
+        if self.hints.format == "grid":
+            return None
+        if self.hints.format == "line" and is_row(row.text):
+            return attempt(row.line, read_line, raw, self.hints)
+        try:
+            spans = find_spans(raw)
+            if spans is None:
+                refuse_scientific(raw)
+                return None
+        except InputError as error:
+            return Record(error.at(line=row.line), row.line)
+        cells = spans.puzzle.symbols
+        if len(cells) <= WIDEST_ROW:
+            beside = spans.second or (spans.title and isinstance(cells, str))
+            if not beside or math.isqrt(len(cells)) ** 2 != len(cells):
+                return None
+        return attempt(row.line, record_from, spans, self.hints)
+
+    def _listed(self, record: Record) -> Iterator[Record]:
+        """A one-line puzzle. Words before it are its title, or in a plain list a bad line."""
+        if not self.in_list:
+            self.titled = bool(self.words)
+        elif not self.words:
+            self.titled = False
+        yield from self._stray_words() if self.in_list else ()
+        if self.words and isinstance(puzzle := record.content, Puzzle) and not puzzle.title:
+            record = record._replace(content=retitled(puzzle, self._title()))
+        self.words, self.in_list = [], True
+        self.records += 1
+        yield record
+
+    def _stray_words(self) -> Iterator[Record]:
+        if not self.titled:
+            words, self.words = self.words, []
+            yield from (attempt(number, read_line, text, self.hints) for number, text in words)
+
+    def _title(self) -> str:
+        return self.words[-1][1].strip(' \t,;:"') if self.words else ""
+
+    def _flush(self, before_list: bool = False) -> Iterator[Record]:
+        rows, self.rows = self.rows, []
+        if not rows:
+            return
+        parts: Iterable[Record | Sequence[Row]]
+        if listed := self._is_list(rows):
+            parts = [[row for row in rows if row.filler is None]]
+        else:
+            parts = list(read_grids(rows, self.hints, self._title()))
+        has_grid = any(isinstance(part, Record) for part in parts)
+        for part in parts:
+            if isinstance(part, Record):
+                self.words, self.in_list = [], False
+                self.records += 1
+                yield part
+            elif len(part) == 1 and has_grid and len(cells_of(part[0])) < 4:
+                continue  # a number that stands for a title or the size
+            elif listed or self.in_list or before_list or (len(part) == 1 and not self.words):
+                for row in part:
+                    yield from self._listed(attempt(row.line, read_line, row.text, self.hints))
+            elif len(part) > 1 or len(cells_of(part[0])) >= 4:
+                self.records += 1
+                yield misfit(part)
+
+    def _is_list(self, rows: list[Row]) -> bool:
+        """Lines of 16, 25 or 36 cells are small puzzles or a large one's rows: digits decide."""
+        if self.hints.format == "grid" or (width := width_of(rows)) not in (16, 25, 36):
+            return False
+        small = math.isqrt(width)
+        if self.hints.size:
+            return self.hints.size == small
+        if any("|" in row.text or row.above for row in rows):
+            return False
+        solid = [{symbol for symbol, _ in cells_of(row)} for row in rows if row.filler is None]
+        blanks = {"", *BLANKS}
+        large = sum(bool(used - blanks - set("123456"[:small])) for used in solid)
+        if len(solid) * 2 < width:
+            return True
+        if all(used <= blanks for used in solid) or large:
+            return (len(solid) % width != 0 and large * 2 <= len(solid)) or self.in_list
+        return True
+
+    def finish(self) -> Iterator[Record]:
+        yield from self._flush()
+        if self.in_list:
+            self.titled &= self.records > 1
+            yield from self._stray_words()
+        elif not self.records and self.words:
+            number, text = max(self.words, key=lambda line: sum(map(str.isdigit, line[1])))
+            yield attempt(number, read_line, text, self.hints)
+
+
+def _safe_cut(rows: list[Row]) -> int:
+    """Where a long run can be cut without cutting a grid: at a wide gap, after whole grids."""
+    width, count, ranks = width_of(rows) or 1, 0, []
+    for index, row in enumerate(rows):
+        if index > len(rows) // 2:
+            ranks.append((row.gap, count % width == 0, index))
+        count += row.filler is None and len(row.text) >= 4
+    return max(ranks)[2]
+
+
+def retitled(puzzle: Puzzle, title: str) -> Puzzle:
+    parts = puzzle.board, puzzle.rules, puzzle.givens, puzzle.candidates
+    return Puzzle(*parts, title=title, alphabet=puzzle.alphabet)

@@ -1,0 +1,1 @@
+"""Boards, grids, puzzles, rules, and the primitives that rules lower to. No solver runs here."""

@@ -1,0 +1,88 @@
+"""The solver-free checker. It reads `holds`, and never what a backend was built from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from satdoku.errors import PuzzleError
+from satdoku.model.board import Board
+from satdoku.model.cell import Cell, names
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+from satdoku.model.rule import units
+
+
+class Violation(NamedTuple):
+    """A broken rule or given, in words, and the cells that break it."""
+
+    rule: str
+    cells: tuple[Cell, ...]
+
+    def __str__(self) -> str:
+        return f"{self.rule} is broken at {names(self.cells)}"
+
+
+@dataclass(frozen=True)
+class Check:
+    """What `check` found. `status` is `solved`, `incomplete` or `broken`."""
+
+    grid: Grid
+    violations: tuple[Violation, ...]
+
+    @property
+    def status(self) -> str:
+        if self.violations:
+            return "broken"
+        return "solved" if self.grid.is_full else "incomplete"
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """Every cell that breaks a rule, in row order."""
+        return tuple(sorted({cell for violation in self.violations for cell in violation.cells}))
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self.violations)) or self.status
+
+
+def check(puzzle: Puzzle, grid: Grid | None = None) -> Check:
+    """Check a grid, by default the givens themselves, against the puzzle."""
+    board = puzzle.board
+    if grid is not None and grid.board.size != board.size:
+        raise PuzzleError(f"the grid has size {grid.board.size}, the puzzle size {board.size}")
+    grid = puzzle.givens if grid is None else Grid(board, grid.digits)
+    found = []
+    for cell, given, allowed, digit in zip(
+        board.cells, puzzle.givens.digits, puzzle.domains(), grid.digits, strict=True
+    ):
+        if digit and not allowed >> digit & 1:
+            what = f"the given {given}" if given and given != digit else "the list of candidates"
+            found.append(Violation(what, (cell,)))
+    for rule in puzzle.all_rules:
+        if cells := tuple(sorted(set(rule.offenders(grid)))):
+            found.append(Violation(str(rule), cells))
+    return Check(grid, tuple(found))
+
+
+@lru_cache(maxsize=128)
+def _unit_readers(board: Board) -> list[Callable[[tuple[int, ...]], tuple[int, ...]]]:
+    return [itemgetter(*map(board.index, unit.cells)) for unit in units(board)]
+
+
+def is_solution(puzzle: Puzzle, grid: Grid) -> bool:
+    """`check(puzzle, grid).status == "solved"`, but quick enough to run on every answer."""
+    digits, size = grid.digits, puzzle.board.size
+    if grid.board != puzzle.board or 0 in digits:
+        return False
+    for given, digit in zip(puzzle.givens.digits, digits, strict=True):
+        if given and given != digit:
+            return False
+    for read in _unit_readers(puzzle.board):
+        if len(set(read(digits))) != size:
+            return False
+    if puzzle.candidates and not all(map(frozenset.__contains__, puzzle.candidates, digits)):
+        return False
+    return all(rule.holds(grid) for rule in puzzle.rules)

@@ -1,0 +1,1 @@
+"""Showing boards. No solver runs here."""

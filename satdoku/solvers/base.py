@@ -1,0 +1,49 @@
+"""The protocol: a backend opens a search, and a search can solve and block."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+
+from satdoku.deadline import Deadline
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+
+
+class Search(ABC):
+    """One backend at work on one puzzle."""
+
+    @abstractmethod
+    def solve(self) -> Grid | None:
+        """A solution that is not blocked, or None if there is provably none.
+
+        When the deadline passes it raises `OutOfTime`.
+        """
+
+    @abstractmethod
+    def block(self, grid: Grid) -> None:
+        """Rule out this one grid."""
+
+    def stats(self) -> Counter[str]:
+        """Counts of the work done so far."""
+        return Counter()
+
+    def close(self) -> None:  # noqa: B027
+        """Give back whatever the search holds."""
+
+
+class Backend(ABC):
+    """A way of solving, with its options. It keeps nothing about any one puzzle."""
+
+    name = "custom"
+
+    @abstractmethod
+    def open(self, puzzle: Puzzle, deadline: Deadline) -> Search:
+        """A search that always finds this puzzle's solutions in the same order."""
+
+    def open_warm(self, puzzle: Puzzle, deadline: Deadline) -> Search | None:
+        """A quicker search, if there is one, whose order may depend on earlier puzzles."""
+        return None
+
+    def prepare(self) -> None:  # noqa: B027
+        """Load libraries, so that doing so is not charged to the first puzzle's time limit."""

@@ -1,0 +1,87 @@
+"""The whole state of a search as one Python integer.
+
+A *group* is a set of candidates of which exactly one is true: the digits of a cell, or the places
+of a digit in a unit. Each group is a field of `size` bits, one per member, under a guard bit.
+A candidate thus appears in several fields. Placing it is one AND, which clears its rivals
+everywhere and erases its own fields, guards included. Subtracting 1 from every open field at once
+borrows from the guard exactly where a field is empty, which finds dead ends and singles.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from satdoku.model.board import Board
+from satdoku.model.lowering import lower
+from satdoku.model.rule import Rule
+
+TABLE_BYTES = 24 << 20
+
+
+class Masks(dict[int, int]):
+    """Masks made on first use, and kept while there is room: on 36x36 they would fill a gigabyte."""
+
+    def __init__(self, make: Callable[[int], int], bits: int) -> None:
+        self._make = make
+        self._room = TABLE_BYTES * 8 // bits
+
+    def __missing__(self, key: int) -> int:
+        mask = self._make(key)
+        if len(self) < self._room:
+            self[key] = mask
+        return mask
+
+
+class Layout:
+    """Where each candidate's bits lie, for one board and set of rules.
+
+    A *position* is a bit's index plus one, as `int.bit_length` gives it. The cells' fields come
+    first, so the candidate (cell, digit) is known by its position `cell * width + digit`.
+    """
+
+    def __init__(self, board: Board, rules: tuple[Rule, ...]) -> None:
+        size = self.size = board.size
+        width = self.width = size + 1
+        self.cells = size * size
+        groups = [[cell * width + digit for digit in board.digits] for cell in range(self.cells)]
+        self._peers: list[set[int]] = [set() for _ in range(self.cells)]
+        for constraint in lower(board, rules):
+            cells = constraint.cells
+            for cell in cells:
+                self._peers[cell].update(cells)
+            if len(cells) == size:
+                groups += ([cell * width + digit for cell in cells] for digit in board.digits)
+
+        self.bits = len(groups) * width
+        self.candidate = [0] * (self.bits + 1)
+        self._positions: list[list[int]] = [[] for _ in range(self.cells * width)]
+        for index, members in enumerate(groups):
+            for position, candidate in enumerate(members, index * width + 1):
+                self.candidate[position] = candidate
+                self._positions[candidate].append(position)
+        self.start = (1 << self.bits) - 1
+        self.guards = self._mask(range(width, self.bits + 1, width))
+        #: `state & place[candidate]` places a candidate, and `state & remove[candidate]` removes it.
+        self.place = Masks(self._placing, self.bits)
+        self.remove = Masks(lambda c: self.start ^ self._mask(self._positions[c]), self.bits)
+
+    def _mask(self, positions: Iterable[int]) -> int:
+        octets = bytearray(self.bits // 8 + 1)
+        for position in positions:
+            octets[position - 1 >> 3] |= 1 << (position - 1 & 7)
+        return int.from_bytes(octets, "little")
+
+    def _placing(self, candidate: int) -> int:
+        width = self.width
+        cell, digit = divmod(candidate, width)
+        rivals = [peer * width + digit for peer in self._peers[cell]]
+        rivals += range(cell * width + 1, (cell + 1) * width)
+        gone = [position for rival in rivals for position in self._positions[rival]]
+        gone += (-(-position // width) * width for position in self._positions[candidate])
+        return self.start ^ self._mask(gone)
+
+
+@lru_cache(maxsize=8)
+def layout(board: Board, rules: tuple[Rule, ...]) -> Layout:
+    return Layout(board, rules)

@@ -1,0 +1,43 @@
+"""Backends by name."""
+
+from __future__ import annotations
+
+import dataclasses
+from functools import lru_cache
+from typing import Any
+
+from satdoku.errors import OptionError
+from satdoku.solvers.backtrack import Backtrack
+from satdoku.solvers.base import Backend
+from satdoku.solvers.cpsat import CpSat
+from satdoku.solvers.sat import Sat
+
+_CLASSES: dict[str, Any] = {kind.name: kind for kind in (Sat, CpSat, Backtrack)}
+BACKENDS = tuple(_CLASSES)
+
+
+def options_of(name: str) -> list[str]:
+    """The options that the named backend takes."""
+    if name not in _CLASSES:
+        raise OptionError(f"unknown backend {name!r}; choose from {', '.join(BACKENDS)}")
+    return [field.name for field in dataclasses.fields(_CLASSES[name])]
+
+
+@lru_cache(maxsize=64)
+def _named(name: str, **options: Any) -> Backend:
+    if stray := set(options).difference(options_of(name)):
+        raise OptionError(f"the {name} backend has no option {min(stray)!r}")
+    backend: Backend = _CLASSES[name](**options)
+    return backend
+
+
+def get_backend(backend: str | Backend, **options: Any) -> Backend:
+    """A backend that is ready to run, from its name and options or from itself."""
+    if isinstance(backend, str):
+        backend = _named(backend, **options)
+    elif not isinstance(backend, Backend):
+        raise OptionError(f"{backend!r:.40} is not a backend; choose from {', '.join(BACKENDS)}")
+    elif options:
+        raise OptionError("give options to the backend object, or name the backend as a string")
+    backend.prepare()
+    return backend

@@ -1,0 +1,151 @@
+"""The `sat` backend: a CNF encoding on a SAT solver."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property, lru_cache
+
+from satdoku.deadline import Deadline
+from satdoku.encodings.builder import AtMostOne
+from satdoku.encodings.catalogue import Direct, Encoding
+from satdoku.encodings.cnf import CnfOptions
+from satdoku.encodings.formula import Formula
+from satdoku.errors import OptionError
+from satdoku.model.board import Board
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+from satdoku.solvers.base import Backend, Search
+from satdoku.solvers.engine import (
+    DEFAULT_SOLVER,
+    Engine,
+    PysatEngine,
+    open_engine,
+    pysat_name,
+    solver_command,
+)
+
+# Retired blocking clauses slow a solver down, and loading a new one costs about ten puzzles.
+PUZZLES_PER_SOLVER = 300
+# With new assumptions for each puzzle, CaDiCaL's work on the formula itself is wasted. Always
+# guessing "true" places a digit, which propagates far more than ruling one out.
+WARM_CADICAL = dict(inprocessing=0, lucky=0, walk=0, rephase=0, stabilize=0, forcephase=1)
+
+
+@dataclass(frozen=True)
+class Sat(Backend):
+    """`solver` is one of PySAT's, or the command of a DIMACS solver. For the rest see `to_cnf`."""
+
+    solver: str = DEFAULT_SOLVER
+    _: KW_ONLY
+    encoding: str | Encoding = "extended"
+    amo: str | AtMostOne | None = None
+    reduce: bool | None = None
+
+    name = "sat"
+
+    def __post_init__(self) -> None:
+        solver_command(self.solver)
+        encoder = self.options.encoder()
+        if isinstance(self.encoding, str) and isinstance(encoder, Direct) and not encoder.is_exact:
+            raise OptionError(
+                f"the clause families {encoder} do not say all the rules, so verdicts would be "
+                "wrong; to study them, use `satdoku encode` or to_cnf()"
+            )
+
+    @cached_property
+    def options(self) -> CnfOptions:
+        return CnfOptions(self.encoding, self.amo, self.reduce)
+
+    def open(self, puzzle: Puzzle, deadline: Deadline) -> Search:
+        # A formula for one puzzle alone gains nothing from the variables that its givens settle.
+        options = CnfOptions(self.encoding, self.amo, self.reduce is not False)
+        formula = options.build(puzzle, deadline)
+        return SatSearch(formula, open_engine(self.solver, formula.clauses, deadline), deadline)
+
+    def open_warm(self, puzzle: Puzzle, deadline: Deadline) -> Search | None:
+        if puzzle.rules or puzzle.candidates or puzzle.size > 9 or self.reduce:
+            return None
+        if solver_command(self.solver):
+            return None
+        return WarmSearch(_pool(self, puzzle.board), puzzle, deadline)
+
+
+class SatSearch(Search):
+    """A solver of its own, loaded with the whole puzzle."""
+
+    def __init__(self, formula: Formula, engine: Engine, deadline: Deadline) -> None:
+        self.formula, self.engine, self.deadline = formula, engine, deadline
+
+    def solve(self) -> Grid | None:
+        if self.engine.solve((), self.deadline):
+            return self.formula.decode(self.engine.model)
+        return None
+
+    def block(self, grid: Grid) -> None:
+        self.engine.add(self.formula.blocking_clause(grid))
+
+    def stats(self) -> Counter[str]:
+        return Counter(clauses=len(self.formula.clauses), **self.engine.stats())
+
+    def close(self) -> None:
+        self.engine.close()
+
+
+class Pool:
+    """Solvers that hold one board's rules and no givens. A search has one to itself."""
+
+    def __init__(self, backend: Sat, board: Board) -> None:
+        self.solver = backend.solver
+        self.formula = backend.options.build(Puzzle(board))
+        self._clauses = list({frozenset(c): c for c in self.formula.clauses}.values())
+        self._idle: list[tuple[Engine, int]] = []
+
+    def take(self) -> tuple[Engine, int]:
+        """A solver, and a variable that it has not seen."""
+        try:
+            return self._idle.pop()
+        except IndexError:
+            options = WARM_CADICAL if pysat_name(self.solver) == DEFAULT_SOLVER else None
+            engine = PysatEngine(self._clauses, name=self.solver, options=options)
+            return engine, self.formula.top + 1
+
+    def give_back(self, engine: Engine, switch: int) -> None:
+        if switch - self.formula.top >= PUZZLES_PER_SOLVER:
+            engine.close()
+        else:
+            engine.add([-switch])
+            self._idle.append((engine, switch + 1))
+
+
+@lru_cache(maxsize=16)
+def _pool(backend: Sat, board: Board) -> Pool:
+    return Pool(backend, board)
+
+
+class WarmSearch(Search):
+    """The givens are assumptions, and blocking clauses hang on a switch that is off afterwards."""
+
+    def __init__(self, pool: Pool, puzzle: Puzzle, deadline: Deadline) -> None:
+        self.pool, self.deadline = pool, deadline
+        self.engine, self.switch = pool.take()
+        self.before = self.engine.stats()
+        given = zip(pool.formula.cubes, puzzle.givens.digits, strict=True)
+        self.assumptions = [x for cubes, digit in given if digit for x in cubes[digit]]
+        self.assumptions.append(self.switch)
+
+    def solve(self) -> Grid | None:
+        if self.engine.solve(self.assumptions, self.deadline):
+            return self.pool.formula.decode(self.engine.model)
+        return None
+
+    def block(self, grid: Grid) -> None:
+        self.engine.add([*self.pool.formula.blocking_clause(grid), -self.switch])
+
+    def stats(self) -> Counter[str]:
+        stats = Counter(clauses=len(self.pool.formula.clauses), **self.engine.stats())
+        stats.subtract(self.before)
+        return stats
+
+    def close(self) -> None:
+        self.pool.give_back(self.engine, self.switch)
