@@ -178,12 +178,14 @@ class _Reader:
             return False
         solid = [{symbol for symbol, _ in cells_of(row)} for row in rows if row.filler is None]
         blanks = {"", *BLANKS}
-        large = sum(bool(used - blanks - set("123456"[:small])) for used in solid)
-        if len(solid) * 2 < width:
+        large = [bool(used - blanks - set("123456"[:small])) for used in solid]
+        if len(solid) * 2 < width or self.in_list:
             return True
-        if all(used <= blanks for used in solid) or large:
-            return (len(solid) % width != 0 and large * 2 <= len(solid)) or self.in_list
-        return True
+        if len(solid) % width:  # some rows are bad either way, so go by the majority
+            return sum(large) * 2 <= len(solid)
+        if all(used <= blanks for used in solid):
+            return False
+        return not all(any(large[i : i + width]) for i in range(0, len(solid), width))
 
     def finish(self) -> Iterator[Record]:
         yield from self._flush()

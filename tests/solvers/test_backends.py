@@ -144,7 +144,7 @@ def test_every_pysat_solver_answers_or_is_refused(solver):
     try:
         backend = satdoku.Sat(solver)
     except satdoku.OptionError as error:
-        assert solver in ("cryptosat", "ergo", "minisatgh") and "does not run here" in str(error)
+        assert solver in ("cryptosat", "ergo") and "does not run here" in str(error)
         return
     puzzles = [example("hard"), example("impossible"), example("ambiguous"), satdoku.parse(SOLVED)]
     assert [satdoku.count(puzzle, 2, backend) for puzzle in puzzles] == [1, 0, 2, 1]
