@@ -10,6 +10,7 @@ SETS = "17clue", "top1465", "hardest"
 PAIRS = [
     ("sat", baselines.rebuilt_formula, 1, (25, 10, 3)),
     ("cpsat", baselines.cpmpy_model, 0.1, (3, 3, 10)),
+    ("ilp", baselines.textbook_ilp, 0.04, (1, 1, 1)),
     ("backtrack", baselines.norvig_style, 1, (25, 8, 4)),
 ]
 

@@ -97,3 +97,19 @@ def _guess(options):
         if _fix(trial, cell, digit) and (solved := _guess(trial)):
             return solved
     return None
+
+
+def textbook_ilp(digits):
+    """729 binaries, 324 equations and one more per given, on SCIP. Counts up to 2."""
+    from ortools.linear_solver import pywraplp
+
+    solver = pywraplp.Solver.CreateSolver("SCIP")
+    x = [None, *(solver.BoolVar("") for _ in range(729))]
+    for group in exactly_one_groups() + [[9 * cell + d] for cell, d in enumerate(digits) if d]:
+        equation = solver.Constraint(1, 1)
+        for number in group:
+            equation.SetCoefficient(x[number], 1)
+    if solver.Solve() != solver.OPTIMAL:
+        return 0
+    solver.Add(sum([v for v in x[1:] if v.solution_value() > 0.5]) <= 80)
+    return 1 + (solver.Solve() == solver.OPTIMAL)

@@ -5,13 +5,24 @@
 'unique'
 """
 
+from satdoku.analysis.audit import audit
 from satdoku.analysis.cases import random_cases
+from satdoku.analysis.comparison import compare
+from satdoku.analysis.diagnosis import diagnose
 from satdoku.analysis.entrants import Command
 from satdoku.analysis.harness import crosscheck
+from satdoku.analysis.proof import prove, verify
+from satdoku.analysis.relaxation import relax
 from satdoku.analysis.solving import Verdict, check_unique, count, solutions, solve
+from satdoku.encodings.at_most_one import AT_MOST_ONE
+from satdoku.encodings.builder import Builder
+from satdoku.encodings.catalogue import ENCODINGS, Direct
 from satdoku.encodings.cnf import to_cnf
 from satdoku.encodings.cpsat import to_cpsat
+from satdoku.encodings.decoding import decode
+from satdoku.encodings.export import encode
 from satdoku.encodings.formula import Formula
+from satdoku.encodings.ilp import to_ilp
 from satdoku.errors import (
     InputError,
     OptionError,
@@ -33,22 +44,28 @@ from satdoku.render.terminal import show
 from satdoku.solvers.backtrack import Backtrack
 from satdoku.solvers.base import Backend, Search
 from satdoku.solvers.cpsat import CpSat
+from satdoku.solvers.ilp import Ilp
 from satdoku.solvers.registry import BACKENDS
 from satdoku.solvers.sat import Sat
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "AT_MOST_ONE",
     "BACKENDS",
+    "ENCODINGS",
     "AllDifferent",
     "Backend",
     "Backtrack",
     "Board",
+    "Builder",
     "Cell",
     "Command",
     "CpSat",
+    "Direct",
     "Formula",
     "Grid",
+    "Ilp",
     "InputError",
     "OptionError",
     "OutOfTime",
@@ -61,17 +78,26 @@ __all__ = [
     "Search",
     "SolverError",
     "Verdict",
+    "audit",
     "check",
     "check_unique",
+    "compare",
     "count",
     "crosscheck",
+    "decode",
+    "diagnose",
+    "encode",
     "load",
     "parse",
+    "prove",
     "random_cases",
     "read",
+    "relax",
     "show",
     "solutions",
     "solve",
     "to_cnf",
     "to_cpsat",
+    "to_ilp",
+    "verify",
 ]

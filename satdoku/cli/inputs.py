@@ -6,13 +6,17 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import IO
 
 import click
 
 from satdoku.cli.output import tell
+from satdoku.errors import InputError
 from satdoku.formats.reading import only, records, text_records
 from satdoku.formats.record import Hints, Record
+from satdoku.formats.source import opened
 from satdoku.model.puzzle import Puzzle
 
 _FILE_NAME = re.compile(r".*[^.]\.[A-Za-z][A-Za-z0-9]{1,9}")
@@ -67,3 +71,16 @@ class Inputs:
             sample = sum(1 for _ in text_records(head.decode(errors="replace"), self.hints))
             total += sample * os.path.getsize(argument) / max(len(head), 1)
         return round(total)
+
+
+@contextmanager
+def stream_of(argument: str) -> Iterator[IO[bytes]]:
+    """A file, or for `-` standard input, named in any `InputError` raised while it is open."""
+    if argument != "-":
+        with opened(argument) as stream:
+            yield stream
+        return
+    try:
+        yield sys.stdin.buffer
+    except InputError as error:
+        raise error.at("standard input") from None

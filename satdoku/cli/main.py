@@ -15,13 +15,14 @@ import click
 from satdoku import __version__
 from satdoku.cli.output import BAD_INPUT, INTERRUPTED, OUT_OF_TIME, PIPE_CLOSED, tell
 from satdoku.errors import OutOfTime, SatdokuError
+from satdoku.solvers.interrupt import solver_still_running
 
 # Command name -> the module that defines it, which is imported only when needed.
 COMMANDS = {
-    "solve": "solving",
-    "unique": "solving",
-    "count": "solving",
+    **dict.fromkeys(["solve", "unique", "count"], "solving"),
     "crosscheck": "crosscheck",
+    **dict.fromkeys(["diagnose", "prove", "verify"], "evidence"),
+    **dict.fromkeys(["encode", "decode", "compare", "audit"], "formulas"),
 }
 _DASHED_PUZZLE = re.compile(r"-[-0-9A-Z.,\s]{15,}")
 
@@ -85,4 +86,9 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    cli(prog_name="satdoku")
+    try:
+        cli(prog_name="satdoku")
+    except SystemExit as end:
+        if solver_still_running():
+            os._exit(end.code if isinstance(end.code, int) else 1)
+        raise

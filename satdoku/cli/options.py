@@ -11,6 +11,8 @@ from typing import Any
 import click
 
 from satdoku.cli.inputs import Inputs
+from satdoku.encodings.at_most_one import AT_MOST_ONE
+from satdoku.encodings.catalogue import ENCODINGS
 from satdoku.formats.record import Hints
 from satdoku.solvers.base import Backend
 from satdoku.solvers.registry import BACKENDS, get_backend, options_of
@@ -53,6 +55,7 @@ def _seconds(ctx: click.Context, param: click.Parameter, value: float | None) ->
 size_option = click.option("--size", type=click.IntRange(4, 36), metavar="N", help="Board size.")
 box_option = click.option("--box", callback=_box, metavar="RxC", help="Rows by columns of a box.")
 json_option = click.option("--json", "as_json", is_flag=True, help="One JSON object per puzzle.")
+output_option = click.option("-o", "--output", metavar="FILE", help="Write to this file.")
 stats_option = click.option("--stats", is_flag=True, help="Report time and work done.")
 timeout_option = click.option(
     "--timeout", type=float, callback=_seconds, metavar="SECONDS", help="Time limit per puzzle."
@@ -69,6 +72,19 @@ with_inputs = bundle(
 TUNING: dict[str, Decorator] = {
     "solver": click.option(
         "--solver", metavar="NAME", help="sat: a PySAT solver, or a DIMACS solver's command."
+    ),
+    "encoding": click.option(
+        "--encoding",
+        metavar="NAME",
+        help=f"sat: {', '.join(ENCODINGS)}, or clause families.  [default: extended]",
+    ),
+    "amo": click.option(
+        "--amo", type=click.Choice(list(AT_MOST_ONE)), help="sat: at-most-one method."
+    ),
+    "reduce": click.option(
+        "--reduce/--no-reduce",
+        default=None,
+        help="Leave out what the givens settle.  [default: beyond 9x9]",
     ),
 }
 

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from satdoku.formats.files import replacing
+
 NEGATIVE, BAD_INPUT, OUT_OF_TIME, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 
 
@@ -74,3 +76,12 @@ def progress(
     with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=total(), rate=0)
         yield lambda steps: bar.update(task, advance=steps, rate=bar.tasks[0].speed or 0)
+
+
+def write_lines(path: str | None, lines: Iterable[str]) -> None:
+    """To a file, whole or not at all; or without one, to standard output."""
+    if path in (None, "-"):
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        return
+    with replacing(str(path)) as stream:
+        stream.writelines(f"{line}\n".encode(errors="replace") for line in lines)

@@ -29,20 +29,23 @@ from satdoku.model.cell import Cell
 from satdoku.model.checking import check
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
+from satdoku.render.findings import Story
+from satdoku.render.terminal import tell_story
 
 EXIT_STATUS = {
     **dict.fromkeys("none multiple broken incomplete stuck disagree".split(), NEGATIVE),
+    **dict.fromkeys(["rejected", "too_loose", "too_tight"], NEGATIVE),
     "unknown": OUT_OF_TIME,
     "invalid": BAD_INPUT,
 }
 
 
 class Answer(NamedTuple):
-    """`fields` go into JSON. `board` draws the answer for one puzzle, and `brief` is for a batch."""
+    """`fields` go into JSON. `story` shows the answer for one puzzle, and `brief` is for a batch."""
 
     status: str
     fields: dict[str, Any]
-    board: Callable[[bool], str] | None = None
+    story: Callable[[], Story] | None = None
     brief: str = ""
     notes: Sequence[str] = ()
     extra: Any = None  # for the command's closing summary
@@ -106,7 +109,9 @@ class Question(ABC):
             fields = {"status": answer.status, "puzzle": puzzle.givens, **answer.fields}
             text = json.dumps(jsonable(fields) | {k: v for k, v in extras.items() if v})
         elif self.alone:
-            text = answer.board(self.colour) if answer.board else answer.brief or answer.status
+            text = tell_story(
+                answer.story() if answer.story else [answer.brief or answer.status], self.colour
+            )
         else:
             text = self.line(puzzle, answer)
         messages = [f"{record.place}: {note}" for note in notes]
@@ -147,3 +152,12 @@ def run(question: Question, inputs: Inputs, watch: Callable[[Reply], None] | Non
     if totals and not question.as_json:
         tell(", ".join(f"{name} {round(amount, 4)}" for name, amount in totals.items()))
     return worst(EXIT_STATUS.get(status, 0) for status in statuses)
+
+
+def report(status: str, fields: dict[str, Any], story: Story, as_json: bool) -> int:
+    """Print the one answer of a command that takes no batch; the result is the exit status."""
+    if as_json:
+        emit(json.dumps(jsonable({"status": status, **fields})))
+    else:
+        emit(tell_story(story, use_colour()))
+    return EXIT_STATUS.get(status, 0)

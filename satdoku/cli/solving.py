@@ -16,7 +16,7 @@ from satdoku.errors import OutOfTime
 from satdoku.formats.record import Record
 from satdoku.formats.writing import grid_line
 from satdoku.model.puzzle import Puzzle
-from satdoku.render.terminal import draw
+from satdoku.render.findings import View, verdict_story
 from satdoku.solvers.base import Backend
 
 DEFAULT_LIMIT = 1000
@@ -34,7 +34,7 @@ class Solve(Question):
         if grid is None:
             return Answer("none", {"solution": None}, notes=clash_notes(puzzle))
         line = grid_line(grid, puzzle)
-        return Answer("solved", {"solution": grid}, lambda c: draw(puzzle, grid, colour=c), line)
+        return Answer("solved", {"solution": grid}, lambda: [View(puzzle, grid)], line)
 
     def line(self, puzzle: Puzzle, answer: Answer) -> str:
         return answer.brief or answer.status
@@ -46,21 +46,9 @@ class Unique(Question):
 
     def ask(self, puzzle: Puzzle, record: Record, work: Counter[str]) -> Answer:
         verdict = solving.check_unique(puzzle, self.backend, timeout=self.timeout, stats=work)
-
-        def board(colour: bool) -> str:
-            marked = verdict.differences
-            grids = filter(None, (verdict.solution, verdict.other))
-            first, *more = [draw(puzzle, grid, marked, colour) for grid in grids] or [""]
-            if more:
-                head = f"multiple: these two solutions differ in the {len(marked)} marked cells"
-                return f"{head}\n{first}\n\n{more[0]}"
-            if verdict.status == "unknown" and first:
-                return f"unknown: this is a solution, but time ran out before a second\n{first}"
-            return f"{verdict.status}\n{first}".strip()
-
         fields = {"solution": verdict.solution, "other": verdict.other}
         notes = clash_notes(puzzle) if verdict.status == "none" else ()
-        return Answer(verdict.status, fields, board, notes=notes)
+        return Answer(verdict.status, fields, lambda: verdict_story(verdict), notes=notes)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -49,3 +49,38 @@ def read_sat_answer(lines: Iterable[str]) -> SolverAnswer:
     if both := set(model) & {-literal for literal in model}:
         raise InputError(f"variable {max(both)} is both true and false")
     return SolverAnswer(verdict or "sat", model)
+
+
+def _read_cbc_answer(lines: list[str], verdict: str) -> SolverAnswer:
+    model = []
+    for number, line in enumerate(lines, 1):
+        words = line.replace("**", "").split()
+        if verdict != "sat" or not words or words[0][0].isalpha():
+            continue
+        try:
+            name, value = words[1], float(words[2])
+        except (IndexError, ValueError):
+            raise InputError("expected an index, a name and a value", line=number) from None
+        if match := _LITERAL.fullmatch(name):
+            if not min(abs(value), abs(1 - value)) < 1e-4:
+                raise InputError(f"{name} is {words[2]}, which is neither 0 nor 1", line=number)
+            model.append(int(match[2]) * (1 if value > 0.5 else -1))
+    return SolverAnswer(verdict, model)
+
+
+def read_answer(source: Iterable[str]) -> SolverAnswer:
+    """Any answer: the above, CBC's solution file, or a CP-SAT response (its variables from 1)."""
+    lines = list(source)
+    first = next(filter(None, map(str.strip, lines)), "")
+    if " - objective value" in first:
+        if "infeasible" in first.lower():
+            return SolverAnswer("unsat", [])
+        found = first.startswith(("Optimal", "Stopped")) and "no integer solution" not in first
+        return _read_cbc_answer(lines, "sat" if found else "unknown")
+    if status := re.match(r"status:\s*([A-Z_]+)", first):
+        verdicts = {"OPTIMAL": "sat", "FEASIBLE": "sat", "INFEASIBLE": "unsat"}
+        lists = re.findall(r"\bsolution:\s*(\[[^]]*|\S+)", "\n".join(lines))
+        values = re.findall(r"-?[0-9]+", " ".join(lists))
+        ones = [index for index, value in enumerate(values, 1) if value == "1"]
+        return SolverAnswer(verdicts.get(status[1], "unknown"), ones)
+    return read_sat_answer(lines)

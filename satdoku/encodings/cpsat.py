@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from satdoku.deadline import NEVER, Deadline
+from satdoku.encodings.formula import model_grid
 from satdoku.errors import PuzzleError, SolverError
 from satdoku.model.cell import CellLike, digits_of
 from satdoku.model.grid import Grid
@@ -90,11 +92,20 @@ class CpSatModel:
         values = list(solver.response_proto.solution)
         if not values:
             raise SolverError("the solver holds no solution")
-        digits = [
-            next((digit for digit, boolean in row.items() if values[boolean]), 0)
-            for row in self._booleans
-        ]
-        return Grid(self.puzzle.board, digits)
+        return self.grid_from(values.__getitem__)
+
+    def grid_from(self, value_of: Callable[[int], int]) -> Grid:
+        """The grid for the values of the variables, which are known by their index."""
+        held = ([digit for digit, x in row.items() if value_of(x)] for row in self._booleans)
+        return model_grid(self.puzzle.board, held)
+
+    def named(self) -> CpSatModel:
+        """This model with names on its Booleans, which only a reader needs."""
+        variables = self.model.proto.variables
+        for cell, row in zip(self.puzzle.board.cells, self._booleans, strict=True):
+            for digit, boolean in row.items():
+                variables[boolean].name = f"{cell}={digit}" if boolean else "true"
+        return self
 
 
 def _group(kind: str, booleans: list[int]) -> str:

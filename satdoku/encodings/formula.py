@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from satdoku.errors import OptionError, SolverError
+from satdoku.model.board import Board
 from satdoku.model.cell import Cell, CellLike, to_cell
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
@@ -148,19 +149,27 @@ class Formula:
                 return Grid(self.puzzle.board, [variable % size + 1 for variable in chosen])
         true = {literal for literal in model if literal > 0 and -literal not in self.settled}
         true |= {literal for literal in self.settled if literal > 0}
-        digits = []
-        for cell, cubes in zip(self.puzzle.board.cells, self.cubes, strict=True):
-            held = [
+        held = (
+            [
                 digit
                 for digit, cube in cubes.items()
                 if (cube[0] > 0) == (abs(cube[0]) in true)
                 and all((literal > 0) == (abs(literal) in true) for literal in cube)
             ]
-            if len(held) != 1:
-                what = "the digits " + ", ".join(map(str, held)) if held else "no digit"
-                raise SolverError(f"the model gives {cell} {what}")
-            digits.append(held[0])
-        return Grid(self.puzzle.board, digits)
+            for cubes in self.cubes
+        )
+        return model_grid(self.puzzle.board, held)
 
     def __repr__(self) -> str:
         return f"<Formula with {self.variables} variables and {len(self.clauses)} clauses>"
+
+
+def model_grid(board: Board, held: Iterable[list[int]]) -> Grid:
+    """The grid of a model, from the digits that it makes true in each cell."""
+    digits = []
+    for cell, true in zip(board.cells, held, strict=True):
+        if len(true) != 1:
+            what = "the digits " + ", ".join(map(str, true)) if true else "no digit"
+            raise SolverError(f"the model breaks the rules: it gives {cell} {what}")
+        digits.append(true[0])
+    return Grid(board, digits)

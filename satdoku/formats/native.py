@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -114,3 +115,14 @@ def from_json(text: str, hints: Hints) -> Puzzle:
         return from_data(json.loads(text), hints)
     except json.JSONDecodeError as error:
         raise InputError(f"bad JSON: {error.msg}", column=error.colno) from None
+
+
+def from_toml(text: str, hints: Hints) -> Puzzle:
+    import tomllib
+
+    try:
+        data = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause, _, place = str(error).partition(" (at ")
+        raise InputError(f"bad TOML: {cause}", "", *map(int, re.findall(r"\d+", place))) from None
+    return from_data(data, hints)

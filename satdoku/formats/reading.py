@@ -11,9 +11,9 @@ from typing import IO, Any
 
 from satdoku.errors import InputError, SatdokuWarning
 from satdoku.formats.lists import from_values
-from satdoku.formats.native import from_json
-from satdoku.formats.record import Hints, Line, Record, attempt
-from satdoku.formats.source import decoded_lines, numbered_lines, unpacked
+from satdoku.formats.native import from_json, from_toml
+from satdoku.formats.record import Hints, Line, Record, attempt, whole
+from satdoku.formats.source import decoded_lines, numbered_lines, opened, unpacked
 from satdoku.formats.text import read_text
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
@@ -27,6 +27,8 @@ def _from_lines(lines: Iterator[Line], hints: Hints) -> Iterator[Record]:
         return (
             attempt(n, from_json, text, hints) for n, text in chain(head, lines) if text.strip()
         )
+    if head and head[0][1].startswith("satdoku"):
+        return iter([attempt(0, from_toml, whole(chain(head, lines)), hints)])
     return read_text(chain(head, lines), hints)
 
 
@@ -39,16 +41,11 @@ def _from_stream(stream: Any, hints: Hints) -> Iterator[Record]:
 
 
 def _from_source(source: Source, hints: Hints) -> Iterator[Record]:
-    if not isinstance(source, str | os.PathLike):
-        yield from _from_stream(source, hints)
-        return
-    if os.path.isdir(source):
-        raise InputError("this is a directory, not a file")
-    try:
-        with open(source, "rb") as stream:
+    if isinstance(source, str | os.PathLike):
+        with opened(source) as stream:
             yield from _from_stream(stream, hints)
-    except OSError as error:
-        raise InputError((error.strerror or str(error)).lower()) from None
+    else:
+        yield from _from_stream(source, hints)
 
 
 def records(source: Source, hints: Hints, name: str = "") -> Iterator[Record]:

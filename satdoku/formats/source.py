@@ -5,8 +5,10 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import os
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
 from satdoku.errors import InputError
@@ -103,3 +105,22 @@ def numbered_lines(text: IO[str]) -> Iterator[Line]:
 
 def _is_binary(line: str) -> bool:
     return "\0" in line or sum(char < "\t" or "\r" < char < "\x1b" for char in line[:200]) > 1
+
+
+@contextmanager
+def opened(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    """A file to read. Whatever goes wrong while it is open is an `InputError` that names it."""
+    name = os.fspath(path)
+    if os.path.isdir(path):
+        raise InputError("this is a directory, not a file", name)
+    try:
+        with open(path, "rb") as stream:
+            yield stream
+    except OSError as error:
+        raise InputError((error.strerror or str(error)).lower(), name) from None
+    except InputError as error:
+        raise error.at(name) from None
+
+
+def lines_of(stream: IO[bytes]) -> Iterator[str]:
+    return (plain(text) for _, text in decoded_lines(*unpacked(stream)))

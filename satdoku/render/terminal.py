@@ -9,6 +9,7 @@ from satdoku.model.board import Board
 from satdoku.model.cell import Cell
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
+from satdoku.render.findings import Story
 
 _BOLD, _MARKED, _RESET = "\x1b[1m", "\x1b[1;31m", "\x1b[0m"
 
@@ -74,3 +75,15 @@ def _walls(board: Board, rows: list[list[str]], width: int) -> Iterator[str]:
 def show(item: Puzzle | Grid) -> str:
     """A puzzle or a grid drawn as a board, for `print`."""
     return draw(item if isinstance(item, Puzzle) else Puzzle(item.board, givens=item))
+
+
+def tell_story(story: Story, colour: bool = False) -> str:
+    parts = []
+    for part in story:
+        if isinstance(part, str):
+            parts.append(part)
+        elif part.candidates is not None:
+            parts.append(draw_candidates(part.puzzle, part.candidates))
+        else:
+            parts.append(draw(part.puzzle, part.grid, part.marked, colour))
+    return "\n".join(parts)

@@ -34,29 +34,53 @@ class CpSat(Backend):
 
 
 class CpSatSearch(Search):
+    """Each solve starts from nothing, so a long count fetches solutions in growing batches.
+
+    CP-SAT's enumeration is not trusted to be complete: only INFEASIBLE ends the search.
+    """
+
     def __init__(self, encoded: CpSatModel, deadline: Deadline) -> None:
         self.encoded, self.deadline = encoded, deadline
         self.work: Counter[str] = Counter()
+        self.ready: dict[Grid, None] = {}
+        self.blocked = 0
 
     def solve(self) -> Grid | None:
+        self.deadline.check()
+        if not self.ready:
+            self._fetch(1 if self.blocked < 2 else min(4 * self.blocked, 500))
+        return next(iter(self.ready), None)
+
+    def _fetch(self, wanted: int) -> None:
         from ortools.sat.python import cp_model
 
-        self.deadline.check()
-        model, solver = self.encoded.model, cp_model.CpSolver()
+        encoded, ready, solver = self.encoded, self.ready, cp_model.CpSolver()
+
+        class Collector(cp_model.CpSolverSolutionCallback):
+            def on_solution_callback(self) -> None:
+                ready[encoded.grid_from(list(self.response_proto.solution).__getitem__)] = None
+                if len(ready) >= wanted:
+                    self.stop_search()
+
+        collector = Collector() if wanted > 1 else None
         solver.parameters.parse_text_format(PARAMETERS)
         solver.parameters.max_time_in_seconds = self.deadline.left
-        status = run_interruptibly(lambda: solver.solve(model), solver.stop_search)
+        solver.parameters.enumerate_all_solutions = wanted > 1
+        status = run_interruptibly(
+            lambda: solver.solve(encoded.model, collector), solver.stop_search, self.deadline
+        )
         self.work.update(conflicts=solver.num_conflicts, decisions=solver.num_branches)
         if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            return self.encoded.decode(solver)
-        if status == cp_model.INFEASIBLE:
-            return None
-        if status == cp_model.UNKNOWN:
+            ready[encoded.decode(solver)] = None
+        elif status == cp_model.UNKNOWN:
             raise OutOfTime
-        raise SolverError(f"CP-SAT refused the model: {model.validate()}")
+        elif status != cp_model.INFEASIBLE:
+            raise SolverError(f"CP-SAT refused the model: {encoded.model.validate()}")
 
     def block(self, grid: Grid) -> None:
         self.encoded.block(grid)
+        self.ready.pop(grid, None)
+        self.blocked += 1
 
     def stats(self) -> Counter[str]:
         return self.work.copy()

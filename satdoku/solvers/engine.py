@@ -17,6 +17,7 @@ from pysat.solvers import Solver, SolverNames
 
 from satdoku.deadline import NEVER, Deadline
 from satdoku.encodings.answers import read_sat_answer
+from satdoku.encodings.dimacs import clause_line
 from satdoku.encodings.formula import Clause
 from satdoku.errors import InputError, OptionError, OutOfTime, SolverError
 from satdoku.solvers.interrupt import run_interruptibly
@@ -102,8 +103,8 @@ class _NotMainThread:
 
 
 @cache
-def _leaving_signals_alone(method: Any) -> Callable[..., bool | None] | None:
-    """PySAT's `solve_limited`, made to act as it does outside the main thread.
+def _leaving_signals_alone(method: Any) -> Callable[..., Any] | None:
+    """One of PySAT's solving methods, made to act as it does outside the main thread.
 
     In the main thread PySAT takes over SIGINT, and a Ctrl-C then corrupts the solver. Handing
     each call to another thread avoids that, but costs as much as solving an easy puzzle. This
@@ -131,7 +132,6 @@ class PysatEngine(Engine):
         self.native = self._owner.solver
         if options:
             self.native.configure(options)
-        self._direct = _leaving_signals_alone(type(self.native).solve_limited)
         # Conflicts per slice. They follow the formula's size, not the clock, to stay repeatable.
         self._slice = max(50, min(1000, 50_000_000 // (len(clauses) + 1)))
         add = self.native.add_clause
@@ -143,6 +143,17 @@ class PysatEngine(Engine):
     def add(self, clause: Sequence[int]) -> None:
         self.native.add_clause(clause)
 
+    def _call(self, name: str, assumptions: Sequence[int]) -> Any:
+        method = getattr(type(self.native), name)
+        if direct := _leaving_signals_alone(method):
+            return direct(self.native, assumptions)
+        return run_interruptibly(lambda: method(self.native, assumptions), stop=None)
+
+    def propagate(self, assumptions: Sequence[int]) -> list[int] | None:
+        """What unit propagation sets beyond the unit clauses' effects, or None on a conflict."""
+        consistent, literals = self._call("propagate", assumptions)
+        return literals if consistent else None
+
     def attempt(
         self, assumptions: Sequence[int], conflicts: int, deadline: Deadline = NEVER
     ) -> bool | None:
@@ -152,10 +163,7 @@ class PysatEngine(Engine):
             deadline.check()
             native.conf_budget(min(conflicts, self._slice))
             conflicts -= self._slice
-            if self._direct:
-                result = self._direct(native, assumptions)
-            else:
-                result = run_interruptibly(lambda: native.solve_limited(assumptions), bool)
+            result: bool | None = self._call("solve_limited", assumptions)
             if result:
                 self.model = native.get_model() or []  # CaDiCaL aborts if asked any later
             if result is not None:
@@ -222,7 +230,7 @@ def _write(path: Path, clauses: list[Clause], deadline: Deadline) -> None:
         deadline.check()
         part = clauses[start : start + CLAUSES_PER_SLICE]
         top = max(top, max(abs(literal) for clause in part for literal in clause))
-        chunks.append("".join(f"{' '.join(map(str, clause))} 0\n" for clause in part))
+        chunks.append("".join(clause_line(clause) + "\n" for clause in part))
     path.write_text(f"p cnf {top} {len(clauses)}\n" + "".join(chunks))
 
 

@@ -1,17 +1,30 @@
-"""Running a native solver so that Ctrl-C still reaches Python."""
+"""Running a native solver so that Ctrl-C and the deadline still reach Python."""
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Callable
+from time import monotonic
 from typing import TypeVar
 
+from satdoku.deadline import NEVER, Deadline
+from satdoku.errors import OutOfTime
+
 T = TypeVar("T")
+GRACE = 0.25  # seconds that a solver gets to stop
+_NAME = "satdoku-solver"
 
 
-def run_interruptibly(solve: Callable[[], T], stop: Callable[[], object]) -> T:
-    """Run `solve` in a thread. On Ctrl-C call `stop` until it has ended, then raise."""
-    if threading.current_thread() is not threading.main_thread():
+def run_interruptibly(
+    solve: Callable[[], T], stop: Callable[[], object] | None, deadline: Deadline = NEVER
+) -> T:
+    """Run `solve` in a thread; on Ctrl-C or past the deadline, call `stop` and raise.
+
+    A solver that does not stop at once (SCIP, inside a large LP) is left to end by itself, so it
+    must not be used again. Without `stop`, the call is always waited for.
+    """
+    if threading.current_thread() is not threading.main_thread() and deadline.end == math.inf:
         return solve()
     results: list[T] = []
     errors: list[BaseException] = []
@@ -25,16 +38,25 @@ def run_interruptibly(solve: Callable[[], T], stop: Callable[[], object]) -> T:
         finally:
             done.set()
 
-    thread = threading.Thread(target=work, daemon=True)
-    try:
-        thread.start()
-        while not done.wait(0.1):
-            pass
-    except BaseException:
-        # A request that comes before the solver has started is lost, so repeat it.
-        while thread.is_alive() and not done.wait(0.005):
+    def insist(stop: Callable[[], object]) -> None:
+        while not done.wait(0.005):  # a request that comes at the wrong moment is lost
             stop()
+
+    try:
+        threading.Thread(target=work, name=_NAME, daemon=True).start()
+        while not done.wait(0.05):
+            if monotonic() > deadline.end + GRACE:
+                raise OutOfTime
+    except BaseException:
+        if stop:
+            threading.Thread(target=insist, args=(stop,), daemon=True).start()
+        done.wait(GRACE if stop else None)
         raise
     if errors:
         raise errors[0]
     return results[0]
+
+
+def solver_still_running() -> bool:
+    """Whether an abandoned solver is at work. A normal exit would pull its library from under it."""
+    return any(thread.name == _NAME for thread in threading.enumerate())

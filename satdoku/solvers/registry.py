@@ -10,9 +10,10 @@ from satdoku.errors import OptionError
 from satdoku.solvers.backtrack import Backtrack
 from satdoku.solvers.base import Backend
 from satdoku.solvers.cpsat import CpSat
+from satdoku.solvers.ilp import Ilp
 from satdoku.solvers.sat import Sat
 
-_CLASSES: dict[str, Any] = {kind.name: kind for kind in (Sat, CpSat, Backtrack)}
+_CLASSES: dict[str, Any] = {kind.name: kind for kind in (Sat, CpSat, Ilp, Backtrack)}
 BACKENDS = tuple(_CLASSES)
 
 

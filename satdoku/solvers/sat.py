@@ -32,6 +32,10 @@ PUZZLES_PER_SOLVER = 300
 WARM_CADICAL = dict(inprocessing=0, lucky=0, walk=0, rephase=0, stabilize=0, forcephase=1)
 
 
+def warm_options(solver: str) -> dict[str, int] | None:
+    return WARM_CADICAL if pysat_name(solver) == "cadical195" else None
+
+
 @dataclass(frozen=True)
 class Sat(Backend):
     """`solver` is one of PySAT's, or the command of a DIMACS solver. For the rest see `to_cnf`."""
@@ -58,7 +62,7 @@ class Sat(Backend):
         return CnfOptions(self.encoding, self.amo, self.reduce)
 
     def open(self, puzzle: Puzzle, deadline: Deadline) -> Search:
-        # A formula for one puzzle alone gains nothing from the variables that its givens settle.
+        # Unless told otherwise: one puzzle's formula has no use for what its givens settle.
         options = CnfOptions(self.encoding, self.amo, self.reduce is not False)
         formula = options.build(puzzle, deadline)
         return SatSearch(formula, open_engine(self.solver, formula.clauses, deadline), deadline)
@@ -106,8 +110,7 @@ class Pool:
         try:
             return self._idle.pop()
         except IndexError:
-            options = WARM_CADICAL if pysat_name(self.solver) == DEFAULT_SOLVER else None
-            engine = PysatEngine(self._clauses, name=self.solver, options=options)
+            engine = PysatEngine(self._clauses, name=self.solver, options=warm_options(self.solver))
             return engine, self.formula.top + 1
 
     def give_back(self, engine: Engine, switch: int) -> None:

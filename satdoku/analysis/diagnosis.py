@@ -1,0 +1,127 @@
+"""Why a puzzle has no solution, or several, and which of its clues could go."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from satdoku.analysis.solving import require_puzzle
+from satdoku.analysis.switchboard import Switchboard, minimal_core
+from satdoku.deadline import Deadline
+from satdoku.errors import OutOfTime
+from satdoku.model.cell import Cell, digits_of
+from satdoku.model.grid import Grid
+from satdoku.model.lowering import open_domains
+from satdoku.model.puzzle import Puzzle
+from satdoku.model.rule import Rule
+from satdoku.solvers.sat import Sat
+
+# With a row or box switched off, what is left can be a pigeonhole problem. Then the unit stays.
+CONFLICTS_PER_UNIT = 1000
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """`status` is as for `check_unique`, and decides which fields are filled.
+
+    - `none`: the givens in `conflict` cannot hold together under `rules`, and none of them can be
+      spared. Taking out `remove` (and `remove_rules`), as few as possible, allows a solution.
+    - `multiple`: `candidates` lists per cell the digits that some solution has there. The givens
+      in `add` leave only `solution`, and none of them is needless.
+    - `unique`: each given in `redundant`, or rule in `redundant_rules`, could go on its own.
+    """
+
+    puzzle: Puzzle = field(repr=False)
+    status: str
+    solution: Grid | None = None
+    conflict: tuple[Cell, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    remove: tuple[Cell, ...] = ()
+    remove_rules: tuple[Rule, ...] = ()
+    candidates: tuple[tuple[int, ...], ...] = ()
+    add: tuple[tuple[Cell, int], ...] = ()
+    redundant: tuple[Cell, ...] = ()
+    redundant_rules: tuple[Rule, ...] = ()
+
+
+def diagnose(puzzle: Puzzle, *, timeout: float | None = None, **options: Any) -> Diagnosis:
+    """Explain the puzzle's verdict. `options` are those of `Sat`."""
+    require_puzzle(puzzle)
+    backend = Sat(**options)
+    try:
+        with Switchboard(puzzle, backend, Deadline(timeout)) as board:
+            everything = [*board.rules.values(), *board.givens.values()]
+            if not board.allows(everything):
+                return _impossible(board, backend, everything)
+            solution = board.grid()
+            other = board.switched([-board.literal(c, solution[c]) for c in puzzle.board.cells])
+            if board.allows([*everything, other]):
+                return _ambiguous(board, everything, solution, other)
+            return _unique(board, everything, solution, other)
+    except OutOfTime:
+        return Diagnosis(puzzle, "unknown")
+
+
+def _named(board: Switchboard, literals: list[int]) -> tuple[tuple[Cell, ...], tuple[Rule, ...]]:
+    return (
+        tuple(cell for cell, literal in board.givens.items() if literal in literals),
+        tuple(rule for rule, literal in board.rules.items() if literal in literals),
+    )
+
+
+def _without(literals: list[int], literal: int) -> list[int]:
+    return [other for other in literals if other != literal]
+
+
+def _unique(board: Switchboard, everything: list[int], solution: Grid, other: int) -> Diagnosis:
+    # A second solution would have to break the very clue that is taken out.
+    givens = set(board.givens.values())
+    spare = [
+        x
+        for x in everything
+        if not board.allows([*_without(everything, x), -x if x in givens else other])
+    ]
+    cells, rules = _named(board, spare)
+    return Diagnosis(board.puzzle, "unique", solution, redundant=cells, redundant_rules=rules)
+
+
+def _ambiguous(board: Switchboard, everything: list[int], solution: Grid, other: int) -> Diagnosis:
+    puzzle, cells = board.puzzle, board.puzzle.board.cells
+    for literal in everything:
+        board.add([literal])
+    seen = [{digit} for digit in solution.digits]
+    for cell, found, domain in zip(cells, seen, open_domains(puzzle), strict=True):
+        for digit in digits_of(domain):
+            if digit not in found and board.allows([board.literal(cell, digit)]):
+                for digits, value in zip(seen, board.grid().digits, strict=True):
+                    digits.add(value)
+    offers = {
+        board.literal(cell, solution[cell]): (cell, solution[cell])
+        for cell, digits in zip(cells, seen, strict=True)
+        if len(digits) > 1
+    }
+    needed = minimal_core(board, [other], list(offers), board.deadline)
+    candidates = tuple(tuple(sorted(digits)) for digits in seen)
+    add = tuple(offers[literal] for literal in needed)
+    return Diagnosis(puzzle, "multiple", solution, candidates=candidates, add=add)
+
+
+def _impossible(board: Switchboard, backend: Sat, everything: list[int]) -> Diagnosis:
+    core = minimal_core(board, [], everything, board.deadline)
+    conflict, rules = _named(board, core)
+    # If one clue's removal is enough, that clue is in every conflict.
+    drop = next(([x] for x in reversed(core) if board.allows(_without(everything, x))), None)
+    if drop is None and core:
+        from satdoku.solvers.maxsat import fewest_to_drop
+
+        drop = fewest_to_drop(board.wiring.clauses + board.limits, everything, board.deadline)
+    remove, remove_rules = _named(board, drop or [])
+
+    puzzle = board.puzzle
+    with Switchboard(puzzle.with_rules(rules), backend, board.deadline, units=True) as units:
+        fixed = [units.givens[cell] for cell in conflict]
+        fixed += [switch for rule, switch in units.rules.items() if rule in rules]
+        optional = [switch for switch in units.rules.values() if switch not in fixed]
+        used = minimal_core(units, fixed, optional, board.deadline, CONFLICTS_PER_UNIT)
+        involved = _named(units, used)[1] + rules
+    return Diagnosis(puzzle, "none", None, conflict, involved, remove, remove_rules)

@@ -1,0 +1,92 @@
+"""A puzzle as a 0/1 integer program, apart from any solver."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from satdoku.deadline import NEVER, Deadline
+from satdoku.encodings.builder import direct_variable
+from satdoku.encodings.formula import model_grid
+from satdoku.model.cell import digits_of
+from satdoku.model.grid import Grid
+from satdoku.model.lowering import lower, open_domains
+from satdoku.model.puzzle import Puzzle
+
+
+class Inequality(NamedTuple):
+    """`sum(weight * variable) relation bound`, where the relation is `=`, `<=` or `>=`."""
+
+    label: str
+    terms: dict[int, int]
+    relation: str
+    bound: int
+
+
+class IntegerProgram:
+    """Binary variables, numbered as in the direct CNF encodings, and linear constraints.
+
+    When reduced, a given cell has no variables, and neither has a digit that a given rules out.
+    """
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        reduce: bool = True,
+        numbering: str = "standard",
+        deadline: Deadline = NEVER,
+    ) -> None:
+        self.puzzle = puzzle
+        self.names: dict[int, str] = {}
+        self.rows: list[Inequality] = []
+        self.choices: list[dict[int, int]] = []  # per cell: digit -> variable, or 0 for "true"
+        board, size = puzzle.board, puzzle.size
+        self.top = direct_variable(size, size * size - 1, size, numbering)
+        domains = open_domains(puzzle) if reduce else puzzle.domains()
+        for index, (cell, domain) in enumerate(zip(board.cells, domains, strict=True)):
+            digits = digits_of(domain) if reduce else board.digits
+            row = {d: direct_variable(size, index, d, numbering) for d in digits}
+            if reduce and puzzle.givens.digits[index]:
+                row = dict.fromkeys(digits, 0)
+            self.choices.append(row)
+            self.names.update({x: f"{cell}={digit}" for digit, x in row.items() if x})
+            self.add("each cell has one digit", [(x, 1) for x in row.values()], "=", 1)
+        for cell, row, domain in zip(board.cells, self.choices, domains, strict=True):
+            if not reduce and domain != board.all_digits:
+                self.add(f"given at {cell}", [(row[d], 1) for d in digits_of(domain)], "=", 1)
+        for _, cells, rule in lower(board, puzzle.rules):
+            deadline.check()
+            for digit in board.digits:
+                terms = [(self.choices[c][digit], 1) for c in cells if digit in self.choices[c]]
+                self.add(str(rule), terms, "=" if len(cells) == size else "<=", 1)
+
+    def add(self, label: str, terms: list[tuple[int, int]], relation: str, bound: int) -> None:
+        """Add a constraint on (variable, weight) terms, unless it holds anyway."""
+        weights: dict[int, int] = {}
+        for variable, weight in terms:
+            weights[variable] = weights.get(variable, 0) + weight
+        bound -= weights.pop(0, 0)
+        weights = {variable: weight for variable, weight in weights.items() if weight}
+        if weights or not {"=": bound == 0, "<=": bound >= 0, ">=": bound <= 0}[relation]:
+            self.rows.append(Inequality(label, weights, relation, bound))
+
+    def cut(self, grid: Grid) -> Inequality | None:
+        """The no-good cut "not all of this grid's variables"; None if the grid is out anyway."""
+        chosen = [row.get(digit) for row, digit in zip(self.choices, grid.digits, strict=True)]
+        if None in chosen:
+            return None
+        terms = {variable: 1 for variable in chosen if variable}
+        return Inequality("no-good", terms, "<=", len(terms) - 1)
+
+    def decode(self, ones: Container[int]) -> Grid:
+        """The grid in which these variables are 1."""
+        held = ([d for d, x in row.items() if not x or x in ones] for row in self.choices)
+        return model_grid(self.puzzle.board, held)
+
+    def __repr__(self) -> str:
+        return f"<IntegerProgram with {len(self.names)} variables and {len(self.rows)} constraints>"
+
+
+def to_ilp(puzzle: Puzzle, *, reduce: bool = False, numbering: str = "standard") -> IntegerProgram:
+    """The puzzle as a 0/1 program: `names` lists the variables and `rows` the constraints."""
+    return IntegerProgram(puzzle, reduce, numbering)

@@ -1,0 +1,67 @@
+import hashlib
+
+import pytest
+
+import satdoku
+from satdoku.encodings.frozen import frozen_clauses
+from tests.support import CLASH, PUZZLES, ROOT, SOLVED, WIKI, example, run, run_json
+
+
+@pytest.mark.parametrize(
+    "puzzle, status",
+    [
+        (example("hard"), "unique"),
+        (example("jigsaw"), "unique"),
+        (satdoku.parse(SOLVED), "unique"),
+        (example("impossible"), "none"),
+        (satdoku.parse(CLASH), "none"),
+    ],
+)
+def test_proofs_verify(tmp_path, puzzle, status):
+    assert satdoku.prove(puzzle, tmp_path).status == status
+    found = satdoku.verify(tmp_path)
+    assert (found.status, found.puzzle, found.solution) == (status, puzzle, satdoku.solve(puzzle))
+
+
+@pytest.mark.parametrize(
+    "name, change",
+    [
+        ("proof.drat", lambda text: "0\n"),
+        ("proof.drat", lambda text: "".join(text.splitlines(True)[:2])),
+        ("proof.drat", lambda text: "nonsense\n" + text),
+        ("formula.cnf", lambda text: text + "0\n"),
+        ("formula.cnf", lambda text: text.replace("\n-1 -2 0", "\n-1 0")),
+        ("formula.cnf", lambda text: text.replace("proof 1", "proof 2")),
+        ("solution.txt", lambda text: text.translate({49: 50, 50: 49})),
+        ("solution.txt", lambda text: text[2:]),
+        ("solution.txt", None),
+        ("puzzle.toml", lambda text: text.replace("5", ".", 1)),
+    ],
+)
+def test_any_change_is_rejected(tmp_path, name, change):
+    run("prove", PUZZLES / "hard.txt", "-o", tmp_path)
+    path = tmp_path / name
+    path.write_text(change(path.read_text())) if change else path.unlink()
+    status, (answer,) = run_json("verify", tmp_path)
+    assert (status, answer["status"], answer["verified"]) == (1, "rejected", False)
+
+
+def test_nothing_is_written_without_a_claim(tmp_path):
+    assert run("prove", "." * 16, "-o", tmp_path / "a").exit_code == 1
+    assert run("prove", WIKI, "-o", tmp_path / "a", "--timeout", 0).exit_code == 3
+    assert not list(tmp_path.iterdir())
+
+
+def test_only_an_earlier_proof_is_replaced(tmp_path):
+    (tmp_path / "solution.txt").write_text("mine")
+    assert run("prove", WIKI, "-o", tmp_path).exit_code == 2
+    assert (tmp_path / "solution.txt").read_text() == "mine"
+    run("prove", WIKI, "-o", tmp_path / "a")
+    run("prove", CLASH, "-o", tmp_path / "a")
+    assert satdoku.verify(tmp_path / "a").status == "none"
+
+
+def test_version_1_is_frozen():
+    assert satdoku.verify(ROOT / "tests" / "data" / "proof-v1").status == "unique"
+    clauses = frozen_clauses(satdoku.parse(WIKI), satdoku.parse(SOLVED).givens)
+    assert hashlib.sha256(str(clauses).encode()).hexdigest()[:16] == "2acb6aefe5b818a3"
