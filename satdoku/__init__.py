@@ -10,10 +10,13 @@ from satdoku.analysis.cases import random_cases
 from satdoku.analysis.comparison import compare
 from satdoku.analysis.diagnosis import diagnose
 from satdoku.analysis.entrants import Command
+from satdoku.analysis.explanation import explain, hint, rate
+from satdoku.analysis.generation import generate
 from satdoku.analysis.harness import crosscheck
 from satdoku.analysis.proof import prove, verify
 from satdoku.analysis.relaxation import relax
 from satdoku.analysis.solving import Verdict, check_unique, count, solutions, solve
+from satdoku.analysis.tracing import trace
 from satdoku.encodings.at_most_one import AT_MOST_ONE
 from satdoku.encodings.builder import Builder
 from satdoku.encodings.catalogue import ENCODINGS, Direct
@@ -33,6 +36,7 @@ from satdoku.errors import (
     SolverError,
 )
 from satdoku.formats.reading import load, parse, read
+from satdoku.logic.domains import Domains, arc_consistency, forward_check, goal_check
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
 from satdoku.model.checking import check
@@ -40,6 +44,7 @@ from satdoku.model.grid import Grid
 from satdoku.model.primitives import AllDifferent
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule
+from satdoku.render.pages import write_pages
 from satdoku.render.terminal import show
 from satdoku.solvers.backtrack import Backtrack
 from satdoku.solvers.base import Backend, Search
@@ -63,6 +68,7 @@ __all__ = [
     "Command",
     "CpSat",
     "Direct",
+    "Domains",
     "Formula",
     "Grid",
     "Ilp",
@@ -78,6 +84,7 @@ __all__ = [
     "Search",
     "SolverError",
     "Verdict",
+    "arc_consistency",
     "audit",
     "check",
     "check_unique",
@@ -87,10 +94,16 @@ __all__ = [
     "decode",
     "diagnose",
     "encode",
+    "explain",
+    "forward_check",
+    "generate",
+    "goal_check",
+    "hint",
     "load",
     "parse",
     "prove",
     "random_cases",
+    "rate",
     "read",
     "relax",
     "show",
@@ -99,5 +112,7 @@ __all__ = [
     "to_cnf",
     "to_cpsat",
     "to_ilp",
+    "trace",
     "verify",
+    "write_pages",
 ]

@@ -10,7 +10,7 @@ from satdoku.model.board import Board
 from satdoku.model.cell import Cell
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
-from satdoku.solvers.backtrack import FastSearch
+from satdoku.solvers.propagating import FastSearch
 
 
 def random_grid(puzzle: Puzzle, random: Random, deadline: Deadline = NEVER) -> Grid | None:

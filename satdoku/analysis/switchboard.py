@@ -32,17 +32,23 @@ class Wiring:
     top: int
 
 
-@lru_cache(maxsize=4)
-def _wiring(board: Board, rules: tuple[Rule, ...], options: CnfOptions, units: bool) -> Wiring:
-    formula = options.build(Puzzle(board, rules))
-    top, switches, clauses = formula.top, dict[Rule, int](), list[Clause]()
+def with_switches(formula: Formula, units: bool) -> tuple[list[Clause], dict[Rule, int]]:
+    """The clauses, with a new variable for each rule; for rows, columns and boxes only on request."""
+    switches, clauses = dict[Rule, int](), list[Clause]()
     for group, run in formula.runs():
         rule = group.source
         if isinstance(rule, Rule) and (units or not isinstance(rule, Unit)):
-            if rule not in switches:
-                switches[rule] = top = top + 1
-            run = [[*clause, -switches[rule]] for clause in run]
+            switch = switches.setdefault(rule, formula.top + len(switches) + 1)
+            run = [[*clause, -switch] for clause in run]
         clauses += run
+    return clauses, switches
+
+
+@lru_cache(maxsize=4)
+def _wiring(board: Board, rules: tuple[Rule, ...], options: CnfOptions, units: bool) -> Wiring:
+    formula = options.build(Puzzle(board, rules))
+    clauses, switches = with_switches(formula, units)
+    top = formula.top + len(switches)
     literals: list[dict[int, int]] = []
     for cubes in formula.cubes:
         literals.append({digit: cube[0] for digit, cube in cubes.items()})

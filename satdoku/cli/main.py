@@ -23,6 +23,9 @@ COMMANDS = {
     "crosscheck": "crosscheck",
     **dict.fromkeys(["diagnose", "prove", "verify"], "evidence"),
     **dict.fromkeys(["encode", "decode", "compare", "audit"], "formulas"),
+    **dict.fromkeys(["check", "explain", "rate"], "reasoning"),
+    **dict.fromkeys(["generate", "render"], "making"),
+    **dict.fromkeys(["prompt", "lab"], "classroom"),
 }
 _DASHED_PUZZLE = re.compile(r"-[-0-9A-Z.,\s]{15,}")
 

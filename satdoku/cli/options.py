@@ -16,6 +16,7 @@ from satdoku.encodings.catalogue import ENCODINGS
 from satdoku.formats.record import Hints
 from satdoku.solvers.base import Backend
 from satdoku.solvers.registry import BACKENDS, get_backend, options_of
+from satdoku.solvers.textbook import INFERENCES, ORDERS
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
@@ -46,7 +47,7 @@ def _box(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[
     return int(match[1]), int(match[2])
 
 
-def _seconds(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:
+def seconds(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:
     if value is not None and (math.isnan(value) or value < 0):
         raise click.BadParameter("give a number of seconds from 0 up")
     return value
@@ -58,7 +59,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="One JSON obj
 output_option = click.option("-o", "--output", metavar="FILE", help="Write to this file.")
 stats_option = click.option("--stats", is_flag=True, help="Report time and work done.")
 timeout_option = click.option(
-    "--timeout", type=float, callback=_seconds, metavar="SECONDS", help="Time limit per puzzle."
+    "--timeout", type=float, callback=seconds, metavar="SECONDS", help="Time limit per puzzle."
 )
 
 with_inputs = bundle(
@@ -85,6 +86,14 @@ TUNING: dict[str, Decorator] = {
         "--reduce/--no-reduce",
         default=None,
         help="Leave out what the givens settle.  [default: beyond 9x9]",
+    ),
+    "order": click.option(
+        "--order", type=click.Choice(list(ORDERS)), help="backtrack: which cell next."
+    ),
+    "inference": click.option(
+        "--inference",
+        type=click.Choice(list(INFERENCES)),
+        help="backtrack: what follows an assignment.",
     ),
 }
 

@@ -81,7 +81,8 @@ def progress(
 def write_lines(path: str | None, lines: Iterable[str]) -> None:
     """To a file, whole or not at all; or without one, to standard output."""
     if path in (None, "-"):
-        sys.stdout.writelines(f"{line}\n" for line in lines)
+        for line in lines:
+            sys.stdout.write(f"{line}\n")
         return
     with replacing(str(path)) as stream:
         stream.writelines(f"{line}\n".encode(errors="replace") for line in lines)

@@ -23,6 +23,7 @@ from satdoku.cli.output import (
     worst,
 )
 from satdoku.errors import InputError, OutOfTime, SatdokuError
+from satdoku.formats.native import to_data
 from satdoku.formats.record import Record
 from satdoku.formats.writing import puzzle_line
 from satdoku.model.cell import Cell
@@ -71,6 +72,12 @@ def jsonable(value: Any) -> Any:
     return [jsonable(item) for item in value] if isinstance(value, list | tuple) else value
 
 
+def puzzle_fields(puzzle: Puzzle) -> dict[str, Any]:
+    """The givens; and where they are not the whole puzzle, the rest in satdoku's own format."""
+    fields: dict[str, Any] = {"puzzle": puzzle.givens}
+    return fields if puzzle.is_plain else fields | {"definition": to_data(puzzle)}
+
+
 def clash_notes(puzzle: Puzzle) -> list[str]:
     found = check(puzzle)
     return [f"the givens clash: {found}"] if found.violations else []
@@ -106,7 +113,7 @@ class Question(ABC):
         notes = [*(f"warning: {warning}" for warning in record.warnings), *answer.notes]
         if self.as_json:
             extras = {"title": puzzle.title, "notes": notes, "stats": stats}
-            fields = {"status": answer.status, "puzzle": puzzle.givens, **answer.fields}
+            fields = {"status": answer.status, **puzzle_fields(puzzle), **answer.fields}
             text = json.dumps(jsonable(fields) | {k: v for k, v in extras.items() if v})
         elif self.alone:
             text = tell_story(

@@ -1,18 +1,19 @@
-"""Verdicts, diagnoses and audits in words, with the board that shows them."""
+"""Results in words, with the board that shows them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from satdoku.model.cell import Cell
-from satdoku.model.checking import check
+from satdoku.model.cell import Cell, digits_of
+from satdoku.model.checking import Check, check
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
     from satdoku.analysis.audit import Audit
     from satdoku.analysis.diagnosis import Diagnosis
+    from satdoku.analysis.explanation import Explanation
     from satdoku.analysis.solving import Verdict
 
 
@@ -23,6 +24,8 @@ class View(NamedTuple):
     grid: Grid | None = None
     marked: Sequence[Cell] = ()
     candidates: Sequence[Sequence[int]] | None = None
+    shaded: Sequence[Cell] = ()  # these two show in pictures only
+    struck: Sequence[tuple[Cell, int]] = ()
 
 
 Story = list[str | View]
@@ -110,3 +113,19 @@ def audit_story(found: Audit, lines: Sequence[int] = ()) -> Story:
             else "Proved: every valid grid is accepted."
         )
     return story
+
+
+def check_story(puzzle: Puzzle, found: Check) -> Story:
+    return [found.status, View(puzzle, found.grid, found.cells), *map(str, found.violations)]
+
+
+def explanation_story(found: Explanation, everything: bool = False) -> Story:
+    """Unless `everything` is wanted, the routine of keeping the candidates up to date goes unsaid."""
+    steps = [step for step in found.steps if everything or step.technique != "elimination"]
+    story: Story = [f"{n:>3}. {step.technique}: {step}" for n, step in enumerate(steps, 1)]
+    if len(steps) < len(found.steps):
+        story.insert(0, "Each placed digit leaves the candidates of its neighbours at once.")
+    if found.status == "solved":
+        return [*story, f"solved: {found.rating}", View(found.puzzle, found.domains.grid)]
+    candidates = [digits_of(mask) for mask in found.domains.masks]
+    return [*story, f"{found.status}: {found.reason}", View(found.puzzle, candidates=candidates)]

@@ -12,8 +12,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from satdoku.logic.network import network
 from satdoku.model.board import Board
-from satdoku.model.lowering import lower
 from satdoku.model.rule import Rule
 
 TABLE_BYTES = 24 << 20
@@ -45,13 +45,10 @@ class Layout:
         width = self.width = size + 1
         self.cells = size * size
         groups = [[cell * width + digit for digit in board.digits] for cell in range(self.cells)]
-        self._peers: list[set[int]] = [set() for _ in range(self.cells)]
-        for constraint in lower(board, rules):
-            cells = constraint.cells
-            for cell in cells:
-                self._peers[cell].update(cells)
-            if len(cells) == size:
-                groups += ([cell * width + digit for cell in cells] for digit in board.digits)
+        net = network(board, rules)
+        self._peers = net.peers
+        for house in net.houses:
+            groups += ([cell * width + digit for cell in house.cells] for digit in board.digits)
 
         self.bits = len(groups) * width
         self.candidate = [0] * (self.bits + 1)

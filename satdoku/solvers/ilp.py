@@ -14,13 +14,9 @@ from satdoku.model.puzzle import Puzzle
 from satdoku.solvers.base import Backend, Search
 from satdoku.solvers.interrupt import run_interruptibly
 
-# There is no objective, so reasoning about it (symmetry included) gains nothing.
-SCIP_PARAMETERS = """
-misc/catchctrlc = FALSE
-misc/allowstrongdualreds = FALSE
-misc/allowweakdualreds = FALSE
-propagating/probing/maxprerounds = 0
-"""
+SCIP_PARAMETERS = "misc/catchctrlc = FALSE\n"
+# On a small board, propagation and conflict analysis finish before LP solves would pay.
+WITHOUT_LP = "lp/solvefreq = -1\n"
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,8 @@ class LinearSolver:
         if self.solver is None:
             raise SolverError("this build of OR-Tools lacks the solver (SCIP or GLOP)")
         if integer:
-            self.solver.SetSolverSpecificParametersAsString(SCIP_PARAMETERS)
+            small = program.puzzle.size <= 9 and not program.puzzle.rules
+            self.solver.SetSolverSpecificParametersAsString(SCIP_PARAMETERS + WITHOUT_LP * small)
         self.variables = {number: self.solver.Var(0, 1, integer, "") for number in program.names}
         self.impossible = False
         for row in program.rows:

@@ -133,7 +133,7 @@ def test_the_recursion_limit_is_raised_and_never_lowered():
 def test_restarts_neither_lose_nor_repeat_solutions(monkeypatch):
     puzzle = example("hard").without(next(iter(example("hard").clues)))
     expected = Counter(satdoku.solutions(puzzle))
-    monkeypatch.setattr("satdoku.solvers.backtrack.FIRST_RESTART", 2)
+    monkeypatch.setattr("satdoku.solvers.propagating.FIRST_RESTART", 2)
     stats = Counter()
     assert Counter(satdoku.solutions(puzzle, "backtrack", stats=stats)) == expected
     assert stats["restarts"] > 0

@@ -1,0 +1,26 @@
+"""Watching the textbook search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from satdoku.analysis.solving import require_puzzle, verified
+from satdoku.deadline import NEVER
+from satdoku.model.puzzle import Puzzle
+from satdoku.solvers.textbook import SearchStep, TextbookSearch, check_strategy
+
+
+def trace(puzzle: Puzzle, order: str = "fewest", inference: str = "ac3") -> Iterator[SearchStep]:
+    """Each step of the textbook search as it happens, up to the first solution."""
+    require_puzzle(puzzle)
+    check_strategy(order, inference)
+
+    def steps() -> Iterator[SearchStep]:
+        for step in TextbookSearch(puzzle, NEVER, order, inference, traced=True).steps:
+            if step.kind == "solution":
+                verified(puzzle, step.grid)
+                yield step
+                return
+            yield step
+
+    return steps()

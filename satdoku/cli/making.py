@@ -1,0 +1,146 @@
+"""`generate` and `render`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from satdoku.analysis.generation import SYMMETRIES, Generated, Recipe
+from satdoku.analysis.solving import check_unique
+from satdoku.cli.inputs import Inputs
+from satdoku.cli.options import (
+    box_option,
+    json_option,
+    output_option,
+    seconds,
+    size_option,
+    timeout_option,
+    with_inputs,
+)
+from satdoku.cli.output import BAD_INPUT, OUT_OF_TIME, progress, tell, worst, write_lines
+from satdoku.cli.questions import EXIT_STATUS, jsonable, puzzle_fields
+from satdoku.errors import InputError, OutOfTime
+from satdoku.formats.record import Hints
+from satdoku.formats.writing import puzzle_line
+from satdoku.logic.techniques import RATINGS
+from satdoku.render import pages
+from satdoku.render.terminal import draw
+
+
+def _text(made: Generated, as_json: bool, alone: bool) -> str:
+    if as_json:
+        fields = {
+            "status": "ok",
+            **puzzle_fields(made.puzzle),
+            "solution": made.solution,
+            "minimal": made.minimal,
+        }
+        return json.dumps(jsonable(fields))
+    return draw(made.puzzle) if alone else puzzle_line(made.puzzle)
+
+
+@click.command()
+@size_option
+@box_option
+@click.option("--count", type=click.IntRange(min=1), default=1, metavar="K", help="How many.")
+@click.option("--seed", type=int, help="The same seed gives the same puzzles.")
+@click.option("--symmetry", type=click.Choice(list(SYMMETRIES)))
+@click.option("--difficulty", type=click.Choice(RATINGS))
+@click.option("--givens", type=int, metavar="G", help="Exactly so many givens.")
+@click.option("--jigsaw", is_flag=True, help="Irregular regions.")
+@click.option(
+    "--timeout", type=float, callback=seconds, metavar="SECONDS", help="For the whole run."
+)
+@output_option
+@json_option
+def generate(
+    size: int | None,
+    box: tuple[int, int] | None,
+    count: int,
+    seed: int | None,
+    timeout: float | None,
+    output: str | None,
+    as_json: bool,
+    **wishes: Any,
+) -> int:
+    """Make puzzles that have exactly one solution.
+
+    \b
+    Examples:
+      satdoku generate --seed 1 --symmetry rotate180 --difficulty hard
+      satdoku generate --size 6 --jigsaw --count 12 -o jigsaws.txt
+    """
+    hints = Hints(None, size, box)
+    recipe = Recipe(hints.board(hints.size or 9), **wishes)
+    done = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal done
+        try:
+            with progress(lambda: count, to_file=bool(output) or count == 1) as advance:
+                for made in recipe.series(count, seed, timeout):
+                    done += 1
+                    if not made.minimal and recipe.givens is None:
+                        tell(f"puzzle {done} is unique, but too large to be shown minimal")
+                    yield _text(made, as_json, count == 1)
+                    advance(1)
+        except OutOfTime:
+            if output and not done:
+                raise OutOfTime(f"out of time with no puzzle; {output} was not written") from None
+            tell(f"out of time after {done} of {count} puzzles")
+            if as_json:
+                yield json.dumps({"status": "unknown"})
+
+    write_lines(output, lines())
+    return OUT_OF_TIME if done < count else 0
+
+
+@click.command()
+@with_inputs
+@click.option("-o", "--output", required=True, metavar="FILE", help="A .pdf or .svg file.")
+@click.option(
+    "--per-page",
+    type=click.IntRange(1, pages.MOST_PER_PAGE),
+    default=1,
+    metavar="N",
+    help="Boards on a page.",
+)
+@click.option(
+    "--paper", type=click.Choice(list(pages.PAPERS), case_sensitive=False), help="[default: a4]"
+)
+@click.option("--solutions", is_flag=True, help="Add pages with the solutions.")
+@timeout_option
+def render(
+    inputs: Inputs, output: str, solutions: bool, timeout: float | None, **layout: Any
+) -> int:
+    """Draw puzzles for print.
+
+    \b
+    Examples:
+      satdoku render puzzles/jigsaw.txt -o jigsaw.svg
+      satdoku render puzzles/set.txt -o sheet.pdf --per-page 6 --solutions
+    """
+    puzzles, grids, statuses = [], [], []
+    for record in inputs:
+        if isinstance(record.content, InputError):
+            tell(str(record.content))
+            statuses.append(BAD_INPUT)
+            continue
+        for warning in record.warnings:
+            tell(f"{record.place}: warning: {warning}")
+        puzzles.append(record.content)
+        if solutions:
+            verdict = check_unique(record.content, timeout=timeout)
+            grids.append(verdict.solution)
+            statuses.append(EXIT_STATUS.get(verdict.status, 0))
+            if not verdict:
+                shown = "one solution is shown" if verdict.solution else "no solution is shown"
+                tell(f"{record.place}: the verdict is {verdict.status}; {shown}")
+    if BAD_INPUT in statuses:
+        tell(f"{output} was not written")
+    else:
+        pages.write_pages(puzzles, output, solutions=grids or None, **layout)
+    return worst(statuses)

@@ -1,0 +1,1 @@
+"""Goal check, propagation, and the techniques that a person uses. No solver runs here."""

@@ -1,0 +1,118 @@
+"""The classroom's three functions on a puzzle and its cells' domains. None changes its input."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from satdoku.errors import PuzzleError
+from satdoku.logic.network import network
+from satdoku.model.cell import Cell, digits_of, mask_of
+from satdoku.model.checking import is_solution
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+from satdoku.model.rule import Rule
+
+DomainsLike = Mapping[Any, Iterable[int]] | None
+
+
+class Domains(Mapping[Cell, frozenset[int]]):
+    """The digits that each cell may still take: `Domains(puzzle)["r1c3"]`.
+
+    Cells named in `limits` take those digits in place of what the puzzle gives them.
+    """
+
+    def __init__(self, puzzle: Puzzle, limits: DomainsLike = None) -> None:
+        self.puzzle = puzzle
+        self.masks = puzzle.domains()
+        for cell, digits in (limits or {}).items():
+            listed = set(digits)
+            if not listed.issubset(puzzle.board.digits):
+                raise PuzzleError(f"the domain of {cell} has a digit outside 1 to {puzzle.size}")
+            self.masks[puzzle.board.index(cell)] = mask_of(map(int, listed))
+
+    @classmethod
+    def of_masks(cls, puzzle: Puzzle, masks: Sequence[int]) -> Domains:
+        made = cls(puzzle)
+        made.masks = list(masks)
+        return made
+
+    def __getitem__(self, cell: Any) -> frozenset[int]:
+        try:
+            return frozenset(digits_of(self.masks[self.puzzle.board.index(cell)]))
+        except PuzzleError:
+            raise KeyError(cell) from None
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self.puzzle.board.cells)
+
+    def __len__(self) -> int:
+        return len(self.masks)
+
+    @property
+    def grid(self) -> Grid:
+        """The cells that have one digit left."""
+        return Grid(
+            self.puzzle.board, (m.bit_length() - 1 if m.bit_count() == 1 else 0 for m in self.masks)
+        )
+
+    def __repr__(self) -> str:
+        return f"<Domains with {sum(mask.bit_count() for mask in self.masks)} candidates>"
+
+
+class Removal(NamedTuple):
+    """`cell` lost `digit` because of `cause`."""
+
+    cell: Cell
+    digit: int
+    cause: Cell | Rule
+
+
+@dataclass(frozen=True)
+class Propagation:
+    """The domains afterwards, each removal in order, and the cell whose domain emptied, if any."""
+
+    before: Domains = field(repr=False)
+    domains: Domains
+    removals: tuple[Removal, ...] = field(repr=False)
+    emptied: Cell | None
+
+    def __bool__(self) -> bool:
+        return self.emptied is None
+
+
+def goal_check(puzzle: Puzzle, domains: DomainsLike = None) -> bool:
+    """Whether every cell has one digit left, and those digits solve the puzzle."""
+    return is_solution(puzzle, Domains(puzzle, domains).grid)
+
+
+def _propagate(puzzle: Puzzle, domains: DomainsLike, to_fixed_point: bool) -> Propagation:
+    before, cells = Domains(puzzle, domains), puzzle.board.cells
+    masks, removals = before.masks.copy(), list[Removal]()
+
+    def watch(cause: int | Rule, cell: int, lost: int) -> None:
+        why = cells[cause] if isinstance(cause, int) else cause
+        removals.extend(Removal(cells[cell], digit, why) for digit in digits_of(lost))
+
+    net = network(puzzle.board, puzzle.rules)
+    if 0 in masks:
+        emptied: int | None = masks.index(0)
+    elif to_fixed_point:
+        emptied = net.ac3(masks, range(len(masks)), watch)
+    else:
+        emptied = net.forward_check(
+            masks, [i for i, m in enumerate(masks) if m.bit_count() == 1], watch
+        )
+    after = Domains.of_masks(puzzle, masks)
+    return Propagation(before, after, tuple(removals), None if emptied is None else cells[emptied])
+
+
+def forward_check(puzzle: Puzzle, domains: DomainsLike = None) -> Propagation:
+    """One pass: the digit of each cell that has just one leaves its neighbours' domains."""
+    return _propagate(puzzle, domains, to_fixed_point=False)
+
+
+def arc_consistency(puzzle: Puzzle, domains: DomainsLike = None) -> Propagation:
+    """AC-3, to a fixed point or until a domain empties."""
+    return _propagate(puzzle, domains, to_fixed_point=True)

@@ -1,0 +1,111 @@
+"""A puzzle as a player has it on paper, and one step of reasoning about it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from satdoku.logic.network import network
+from satdoku.model.cell import Cell, digits_of
+from satdoku.model.lowering import Constraint
+from satdoku.model.puzzle import Puzzle
+
+Candidate = tuple[Cell, int]
+
+
+@dataclass(frozen=True)
+class Step:
+    """What a technique placed or removed, why in a `sentence`, and the `cells` that force it."""
+
+    technique: str
+    sentence: str
+    placed: tuple[Candidate, ...] = ()
+    removed: tuple[Candidate, ...] = ()
+    cells: tuple[Cell, ...] = ()
+
+    def __str__(self) -> str:
+        return self.sentence
+
+
+class Contradiction(Exception):
+    """The position has no solution, for the reason given."""
+
+
+def joined(items: Iterable[object], word: str = "and") -> str:
+    *first, last = map(str, items)
+    return f"{', '.join(first)} {word} {last}" if first else last
+
+
+class Position:
+    """`digits` holds what is placed, and `marks` the candidates of the other cells, as masks."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, self.board = puzzle, puzzle.board
+        self.network = network(puzzle.board, puzzle.rules)
+        self.digits = list(puzzle.givens.digits)
+        self.marks = [0 if d else m for d, m in zip(self.digits, puzzle.domains(), strict=True)]
+        #: Placed cells whose digit has yet to leave their neighbours' candidates.
+        self.fresh = deque(cell for cell, digit in enumerate(self.digits) if digit)
+        self._places: list[tuple[Constraint, dict[int, list[int]]]] | None = None
+
+    def places(self) -> list[tuple[Constraint, dict[int, list[int]]]]:
+        """For each house, the cells in which each of its missing digits can go."""
+        if self._places is None:
+            self._places = []
+            for house in self.network.houses:
+                where: dict[int, list[int]] = {}
+                for cell in house.cells:
+                    for digit in digits_of(self.marks[cell]):
+                        where.setdefault(digit, []).append(cell)
+                self._places.append((house, dict(sorted(where.items()))))
+        return self._places
+
+    def masks(self) -> list[int]:
+        """Every cell's domain, placed or not."""
+        return [1 << d if d else m for d, m in zip(self.digits, self.marks, strict=True)]
+
+    def name(self, cells: Iterable[int], word: str = "and") -> str:
+        return joined((self.board.cells[cell] for cell in cells), word)
+
+    def placing(
+        self, technique: str, cell: int, digit: int, reason: str, cells: Iterable[int] = ()
+    ) -> Step:
+        at = self.board.cells
+        sentence = f"{at[cell]} is {digit}: {reason}."
+        return Step(
+            technique, sentence, placed=((at[cell], digit),), cells=tuple(at[c] for c in cells)
+        )
+
+    def removing(
+        self, technique: str, targets: Iterable[int], mask: int, reason: str, cells: Iterable[int]
+    ) -> Step:
+        """The step in which the digits of `mask` leave the target cells."""
+        return self.striking(
+            technique,
+            [(c, d) for c in targets for d in digits_of(self.marks[c] & mask)],
+            reason,
+            cells,
+        )
+
+    def striking(
+        self, technique: str, gone: list[tuple[int, int]], reason: str, cells: Iterable[int]
+    ) -> Step:
+        at, by_digit = self.board.cells, dict[int, list[int]]()
+        for cell, digit in gone:
+            by_digit.setdefault(digit, []).append(cell)
+        effect = "; ".join(
+            f"{d} leaves {self.name(where)}" for d, where in sorted(by_digit.items())
+        )
+        removed = tuple((at[cell], digit) for cell, digit in gone)
+        return Step(technique, f"{reason}, so {effect}.", (), removed, tuple(at[c] for c in cells))
+
+    def apply(self, step: Step) -> None:
+        self._places = None
+        size = self.board.size
+        for (row, column), digit in step.removed:
+            self.marks[row * size + column] &= ~(1 << digit)
+        for (row, column), digit in step.placed:
+            cell = row * size + column
+            self.digits[cell], self.marks[cell] = digit, 0
+            self.fresh.append(cell)

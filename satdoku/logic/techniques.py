@@ -1,0 +1,161 @@
+"""What players know, one function each. A technique yields the steps that it sees in a position."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from itertools import combinations
+from operator import or_
+
+from satdoku.logic.position import Contradiction, Position, Step, joined
+from satdoku.model.cell import digits_of, mask_of
+from satdoku.model.rule import Unit
+
+Technique = Callable[[Position], Iterator[Step]]
+
+_SUBSETS = {2: "pair", 3: "triple", 4: "quad"}
+_FISH = {2: "x-wing", 3: "swordfish"}
+_LINES = ("row", "column")
+
+
+def naked_single(p: Position) -> Iterator[Step]:
+    """Level 0: a cell with one candidate takes it."""
+    for cell, mask in enumerate(p.marks):
+        if not mask & (mask - 1):
+            if mask:
+                yield p.placing(
+                    "naked single", cell, mask.bit_length() - 1, "it has no other candidate"
+                )
+            elif not p.digits[cell]:
+                raise Contradiction(f"{p.name([cell])} has no candidate left")
+
+
+def elimination(p: Position) -> Iterator[Step]:
+    """Level 1: a placed digit leaves its neighbours' candidates."""
+    while p.fresh:
+        cell = p.fresh.popleft()
+        digit, peers = p.digits[cell], p.network.peers[cell]
+        if twins := [peer for peer in peers if p.digits[peer] == digit]:
+            raise Contradiction(f"{p.name([cell, twins[0]])} would both be {digit}")
+        if targets := [peer for peer in peers if p.marks[peer] >> digit & 1]:
+            yield p.removing(
+                "elimination", targets, 1 << digit, f"{p.name([cell])} is {digit}", [cell]
+            )
+
+
+def hidden_single(p: Position) -> Iterator[Step]:
+    """A digit with one place in a house goes there."""
+    for _, cells, rule in reversed(p.network.houses):  # players look at boxes first
+        once = twice = 0
+        for cell in cells:
+            twice |= once & p.marks[cell]
+            once |= p.marks[cell]
+        for digit in digits_of(once & ~twice):
+            home = next(cell for cell in cells if p.marks[cell] >> digit & 1)
+            yield p.placing(
+                "hidden single", home, digit, f"{rule} has no other place for it", cells
+            )
+
+
+def _locked(p: Position, technique: str, from_lines: bool, count: int | None) -> Iterator[Step]:
+    """Where all of a digit's places in one house lie in another, it leaves the rest of that one."""
+    for house, where in p.places():
+        if (house.rule.family in _LINES) != from_lines:
+            continue
+        for digit, cells in where.items():
+            if count in (None, len(cells)):
+                for other in p.network.houses_of[cells[0]]:
+                    if other is house or not all(cell in other.cells for cell in cells):
+                        continue
+                    if count and (other.rule.family in _LINES or not isinstance(other.rule, Unit)):
+                        continue
+                    rest = [c for c in other.cells if p.marks[c] >> digit & 1 and c not in cells]
+                    if rest:
+                        reason = f"In {house.rule}, {digit} fits only in {p.name(cells)}, all within {other.rule}"
+                        yield p.removing(technique, rest, 1 << digit, reason, cells)
+
+
+def pointing(p: Position) -> Iterator[Step]:
+    """A digit confined to one line within a box leaves the rest of the line."""
+    return _locked(p, "pointing", from_lines=False, count=None)
+
+
+def claiming(p: Position, count: int | None = None) -> Iterator[Step]:
+    """Levels 2 and 3: a digit confined to one box within a line leaves the rest of the box."""
+    return _locked(p, "claiming", from_lines=True, count=count)
+
+
+def naked_subset(p: Position, n: int) -> Iterator[Step]:
+    """n cells of a house with n digits among them use those digits up."""
+    for _, house, rule in p.network.houses:
+        small = [cell for cell in house if 0 < p.marks[cell].bit_count() <= n]
+        for cells in combinations(small, n):
+            mask = reduce(or_, (p.marks[cell] for cell in cells))
+            if mask.bit_count() == n:
+                if rest := [c for c in house if p.marks[c] & mask and c not in cells]:
+                    reason = f"In {rule}, {p.name(cells)} hold {joined(digits_of(mask))} among them"
+                    yield p.removing(f"naked {_SUBSETS[n]}", rest, mask, reason, cells)
+
+
+def hidden_subset(p: Position, n: int) -> Iterator[Step]:
+    """n digits with n places in a house leave those places to no other digit."""
+    for house, where in p.places():
+        for digits in combinations([d for d, cells in where.items() if len(cells) <= n], n):
+            cells = sorted({cell for digit in digits for cell in where[digit]})
+            others = p.board.all_digits & ~mask_of(digits)
+            if len(cells) == n and any(p.marks[cell] & others for cell in cells):
+                reason = f"In {house.rule}, {joined(digits)} fit only in {p.name(cells)}"
+                yield p.removing(f"hidden {_SUBSETS[n]}", cells, others, reason, cells)
+
+
+def fish(p: Position, n: int) -> Iterator[Step]:
+    """A digit that n rows keep within n columns leaves the rest of those columns, or vice versa."""
+    for axis, (base, cover) in enumerate((_LINES, _LINES[::-1])):
+        lines = [w for h, w in p.places() if isinstance(h.rule, Unit) and h.rule.kind == base]
+        across = [cell[1 - axis] + 1 for cell in p.board.cells]
+        for digit in p.board.digits:
+            spots = {i: where[digit] for i, where in enumerate(lines, 1) if digit in where}
+            for chosen in combinations([i for i in spots if len(spots[i]) <= n], n):
+                cells = [cell for i in chosen for cell in spots[i]]
+                crossing = sorted({across[cell] for cell in cells})
+                if len(crossing) != n:
+                    continue
+                rest = [
+                    c for i in spots if i not in chosen for c in spots[i] if across[c] in crossing
+                ]
+                if rest:
+                    reason = f"In {base}s {joined(chosen)}, {digit} fits only in {cover}s {joined(crossing)}"
+                    yield p.removing(_FISH[n], rest, 1 << digit, reason, cells)
+
+
+def xy_wing(p: Position) -> Iterator[Step]:
+    """A cell with x or y sees one with x or z and one with y or z; one of those two is z."""
+    marks, peers = p.marks, p.network.peers
+    for pivot, xy in enumerate(marks):
+        if xy.bit_count() != 2:
+            continue
+        wings = [c for c in peers[pivot] if marks[c].bit_count() == 2 and marks[c] != xy]
+        for a, b in combinations(wings, 2):
+            z = marks[a] & marks[b]
+            if marks[a] ^ marks[b] == xy and (
+                rest := [c for c in peers[a] if marks[c] & z and c in peers[b]]
+            ):
+                reason = f"Whether {p.name([pivot])} is {joined(digits_of(xy), 'or')}, one of {p.name([a, b])} is {z.bit_length() - 1}"
+                yield p.removing("xy-wing", rest, z, reason, [pivot, a, b])
+
+
+LEVELS: tuple[Technique, ...] = (
+    naked_single,
+    elimination,
+    partial(claiming, count=2),
+    partial(claiming, count=3),
+)
+
+#: Everything, easiest first, under the rating that it earns a puzzle.
+LADDER: dict[str, tuple[Technique, ...]] = {
+    "easy": (naked_single, elimination, hidden_single),
+    "medium": (pointing, claiming),
+    "hard": tuple(partial(kind, n=n) for n in _SUBSETS for kind in (naked_subset, hidden_subset)),
+    "expert": (partial(fish, n=2), partial(fish, n=3), xy_wing),
+}
+RATINGS = (*LADDER, "extreme")

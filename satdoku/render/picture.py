@@ -1,0 +1,73 @@
+"""A board as shapes. A cell is one unit wide."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+from satdoku.formats.symbols import symbols_of
+from satdoku.model.board import Board
+from satdoku.model.cell import Cell
+from satdoku.render.findings import View
+from satdoku.render.shapes import INK, PAPER, Drawing, Group, Path, Shape, Text, rectangle
+
+SOLVED, PENCIL, STRUCK = "#1f5fbf", "#555555", "#d11a1a"
+MARKED, SHADED = "#ffd9a8", "#dbe9ff"
+MARGIN = 0.12
+
+
+def picture(view: View) -> Drawing:
+    board = view.puzzle.board
+    shapes: list[Shape] = [rectangle(c, r, 1, 1, SHADED) for r, c in view.shaded]
+    shapes += (rectangle(c, r, 1, 1, MARKED) for r, c in view.marked)
+    shapes += _lines(board)
+    shapes += _digits(view)
+    side = board.size + 2 * MARGIN
+    return Drawing(
+        side, side, [rectangle(0, 0, side, side, PAPER), Group(shapes, (MARGIN, MARGIN))]
+    )
+
+
+def _lines(board: Board) -> Iterator[Shape]:
+    size = board.size
+    for i in range(1, size):
+        yield Path([(i, 0), (i, size)], "#777777", 0.018)
+        yield Path([(0, i), (size, i)], "#777777", 0.018)
+    heavy = 0.07 + size / 1000
+    for r, c in () if board.box and 1 in board.box else board.cells:
+        if c and board.region(Cell(r, c)) != board.region(Cell(r, c - 1)):
+            yield Path([(c, r), (c, r + 1)], INK, heavy)
+        if r and board.region(Cell(r, c)) != board.region(Cell(r - 1, c)):
+            yield Path([(c, r), (c + 1, r)], INK, heavy)
+    yield Path([(0, 0), (size, 0), (size, size), (0, size)], INK, heavy * 1.2, closed=True)
+
+
+def _digits(view: View) -> Iterator[Shape]:
+    puzzle, size = view.puzzle, view.puzzle.size
+    symbols = symbols_of(range(size + 1), puzzle.alphabet)
+    height = 0.64 if len(symbols[-1]) == 1 else 0.52
+    digits = (view.grid or puzzle.givens).digits
+    for index, cell in enumerate(puzzle.board.cells):
+        digit, given = digits[index], puzzle.givens.digits[index]
+        marks: Sequence[int] = ()
+        if view.candidates is not None:
+            marks = view.candidates[index]
+            if view.grid is None and len(marks) == 1:
+                digit = marks[0]
+        elif puzzle.candidates and len(puzzle.candidates[index]) < size:
+            marks = sorted(puzzle.candidates[index])
+        if digit:
+            centre = cell.column + 0.5, cell.row + 0.5
+            yield Text(centre, symbols[digit], height, INK if given else SOLVED, bold=bool(given))
+            continue
+        struck = [gone for where, gone in view.struck if where == cell]
+        across = math.isqrt(size - 1) + 1
+        down = -(-size // across)
+        for mark in sorted({*marks, *struck}):
+            row, column = divmod(mark - 1, across)
+            x = cell.column + 0.08 + 0.84 * (column + 0.5) / across
+            y = cell.row + 0.08 + 0.84 * (row + 0.5) / down
+            small = height * 1.2 / max(across, 2.4)
+            yield Text((x, y), symbols[mark], small, STRUCK if mark in struck else PENCIL)
+            if mark in struck:
+                yield Path([(x - small / 2, y + small / 3), (x + small / 2, y - small / 3)], STRUCK)

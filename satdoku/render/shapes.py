@@ -1,0 +1,66 @@
+"""One description of a drawing, for both SVG and PDF. The y axis points down."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Point = tuple[float, float]
+INK, PAPER = "#111111", "#ffffff"
+
+
+class Path(NamedTuple):
+    """Lines through the points; with `closed`, a polygon."""
+
+    points: Sequence[Point]
+    stroke: str | None = INK
+    width: float = 0.02
+    fill: str | None = None
+    closed: bool = False
+    dash: float = 0
+    rounded: bool = False
+
+
+class Circle(NamedTuple):
+    centre: Point
+    radius: float
+    stroke: str | None = INK
+    width: float = 0.02
+    fill: str | None = None
+
+
+class Text(NamedTuple):
+    """Centred vertically on the point; horizontally too, unless `left`."""
+
+    at: Point
+    text: str
+    size: float
+    colour: str = INK
+    bold: bool = False
+    left: bool = False
+
+    @property
+    def baseline(self) -> float:
+        return self.at[1] + 0.355 * self.size  # half the height of Helvetica's digits
+
+
+class Group(NamedTuple):
+    """Shapes, scaled and then moved."""
+
+    shapes: Sequence[Shape]
+    offset: Point = (0, 0)
+    scale: float = 1
+
+
+Shape = Path | Circle | Text | Group
+
+
+class Drawing(NamedTuple):
+    width: float
+    height: float
+    shapes: Sequence[Shape]
+
+
+def rectangle(x: float, y: float, width: float, height: float, fill: str) -> Path:
+    corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+    return Path(corners, stroke=None, fill=fill, closed=True)

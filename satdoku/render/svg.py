@@ -1,0 +1,52 @@
+"""A drawing as SVG."""
+
+from __future__ import annotations
+
+from html import escape
+
+from satdoku.render.shapes import Circle, Drawing, Group, Shape, Text
+
+# Shapes are written this many times larger: browsers round tiny font sizes up.
+_ZOOM = 100
+
+
+def _n(value: float) -> str:
+    return f"{value * _ZOOM:.1f}".removesuffix(".0")
+
+
+def safe(text: str) -> str:
+    """Text that stays text in XML and HTML."""
+    return escape("".join(char if char.isprintable() else " " for char in text))
+
+
+def _element(shape: Shape) -> str:
+    if isinstance(shape, Group):
+        move = f"translate({_n(shape.offset[0])} {_n(shape.offset[1])}) scale({shape.scale:.5g})"
+        return f'<g transform="{move}">{"".join(map(_element, shape.shapes))}</g>'
+    if isinstance(shape, Text):
+        style = ' font-weight="bold"' * shape.bold + ' text-anchor="start"' * shape.left
+        place = f'x="{_n(shape.at[0])}" y="{_n(shape.baseline)}" font-size="{_n(shape.size)}"'
+        return f'<text {place} fill="{shape.colour}"{style}>{safe(shape.text)}</text>'
+    paint = f' fill="{shape.fill}"' if shape.fill else ""
+    if shape.stroke:
+        paint += f' stroke="{shape.stroke}" stroke-width="{_n(shape.width)}"'
+    if isinstance(shape, Circle):
+        x, y = shape.centre
+        return f'<circle cx="{_n(x)}" cy="{_n(y)}" r="{_n(shape.radius)}"{paint}/>'
+    if shape.dash:
+        paint += f' stroke-dasharray="{_n(shape.dash)}" stroke-linecap="butt"'
+    elif shape.rounded:
+        paint += ' stroke-linecap="round" stroke-linejoin="round"'
+    points = " ".join(f"{_n(x)} {_n(y)}" for x, y in shape.points)
+    return f'<path d="M{points}{"z" * shape.closed}"{paint}/>'
+
+
+def to_svg(drawing: Drawing, scale: float, unit: str = "") -> str:
+    """`scale` is the length, in `unit` or else in pixels, of 1 in the drawing."""
+    width, height = drawing.width, drawing.height
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {_n(width)} {_n(height)}" '
+        f'width="{width * scale:.2f}{unit}" height="{height * scale:.2f}{unit}" '
+        'fill="none" stroke-linecap="square" text-anchor="middle" '
+        f'font-family="Helvetica, Arial, sans-serif">{"".join(map(_element, drawing.shapes))}</svg>'
+    )

@@ -1,0 +1,175 @@
+"""The fast backtracker: a recursion that propagates, and branches where least is left."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from random import Random
+
+from satdoku.deadline import Deadline
+from satdoku.errors import OutOfTime
+from satdoku.model.cell import digits_of
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+from satdoku.solvers.base import Search
+from satdoku.solvers.bitboard import layout
+from satdoku.solvers.recursion import allow_depth
+
+FIRST_RESTART = 3000  # dead ends in a row
+SUSPECTS = 200
+
+
+class _Restart(Exception):
+    pass
+
+
+class FastSearch(Search):
+    """See `bitboard` for the state. Blocking a grid resumes the recursion past it.
+
+    An early wrong guess on a sparse board can cost hours. So a search that meets many dead ends
+    in a row starts again with more patience, and from then on weighs each group's size against
+    how often it was the dead end. With `random`, each guess is drawn by lot.
+    """
+
+    def __init__(self, puzzle: Puzzle, deadline: Deadline, random: Random | None = None) -> None:
+        self.puzzle, self.deadline, self.random = puzzle, deadline, random
+        self.layout = layout(puzzle.board, puzzle.rules)
+        self.placed: list[int] = []
+        self.blocked: set[tuple[int, ...]] = set()
+        self.current: Grid | None = None
+        self.nodes = self.backtracks = self.restarts = 0
+        self.first_patience = FIRST_RESTART if puzzle.size <= 9 else 100
+        self.patience = self.restart_at = self.first_patience
+        self.troubled = 0  # the guards of the groups that have been a dead end; they win ties
+        self.blame: dict[int, int] = {}
+        self.suspects: list[int] = []
+        self.found: Iterator[None] | None = None
+
+    def solve(self, restarts: int | None = None) -> Grid | None:
+        """Beyond so many restarts it gives up with `OutOfTime`, the same on every machine."""
+        while self.current is None or self.current.digits in self.blocked:
+            if (found := self._advance(self._from_the_top, restarts)) is None:
+                raise OutOfTime
+            if not found:
+                return None
+            width = self.layout.width
+            self.current = Grid(self.puzzle.board, [c % width for c in sorted(self.placed)])
+        return self.current
+
+    def is_solvable(self, state: int) -> bool:
+        """Whether a state has a solution. It starts a new search."""
+        self.found, self.placed, self.restarts, self.patience = None, [], 0, self.first_patience
+        return bool(self._advance(lambda: self._search(state), None))
+
+    def _advance(self, start: Callable[[], Iterator[None]], restarts: int | None) -> bool | None:
+        """Run on to the next solution, and say whether there was one."""
+        allow_depth(self.layout.cells)
+        while restarts is None or self.restarts <= restarts:
+            self.found = self.found or start()
+            self.restart_at = self.backtracks + self.patience
+            try:
+                return next(self.found, False) is None
+            except _Restart:
+                self.found = None
+                self.restarts += 1
+                self.patience += self.patience // 2
+        return None
+
+    def block(self, grid: Grid) -> None:
+        self.blocked.add(grid.digits)
+
+    def stats(self) -> Counter[str]:
+        return Counter(nodes=self.nodes, backtracks=self.backtracks, restarts=self.restarts)
+
+    def close(self) -> None:
+        self.found = iter(())
+
+    def _from_the_top(self) -> Iterator[None]:
+        layout, puzzle = self.layout, self.puzzle
+        width, state = layout.width, layout.start
+        if puzzle.candidates:
+            for cell, domain in enumerate(puzzle.domains()):
+                self.deadline.check()
+                for digit in digits_of(puzzle.board.all_digits & ~domain):
+                    state &= layout.remove[cell * width + digit]
+        self.placed = [cell * width + d for cell, d in enumerate(puzzle.givens.digits) if d]
+        for candidate in self.placed:
+            if not state >> candidate - 1 & 1:
+                return
+            state &= layout.place[candidate]
+        yield from self._search(state)
+
+    def _search(self, state: int) -> Iterator[None]:
+        """Pause at every solution within `state`, with its candidates in `self.placed`."""
+        layout, placed = self.layout, self.placed
+        size, guards, place, at = layout.size, layout.guards, layout.place, layout.candidate
+        while True:
+            self.nodes += 1
+            self.deadline.check()
+            while True:  # place singles until there are none
+                unsolved = state & guards
+                if not unsolved:
+                    yield None
+                    return
+                ones = unsolved >> size
+                less = state - ones
+                if less & unsolved != unsolved:
+                    self._dead_end(unsolved & ~less)
+                    return
+                rest = state & less  # every field without its lowest member
+                less = rest - ones
+                single = unsolved ^ (less & unsolved)
+                if not single:
+                    break
+                forced = state & (single - (single >> size))
+                while forced:
+                    candidate = at[forced.bit_length()]
+                    placed.append(candidate)
+                    mask = place[candidate]
+                    state &= mask
+                    forced &= mask
+
+            fewest, smallest = 1, 0
+            while not smallest:
+                fewest += 1
+                rest &= less
+                less = rest - ones
+                smallest = unsolved ^ (less & unsolved)
+            smallest = smallest & self.troubled or smallest
+            guard = (smallest & -smallest).bit_length()
+            if self.restarts:
+                guard = self._most_suspect(state, guard, fewest)
+            start = guard - size - 1
+            members = state >> start & (1 << size) - 1
+            if self.random:
+                members = 1 << self.random.choice(digits_of(members))
+            candidate = at[start + (members & -members).bit_length()]
+
+            depth = len(placed)
+            placed.append(candidate)
+            yield from self._search(state & place[candidate])
+            del placed[depth:]
+            state &= layout.remove[candidate]
+
+    def _dead_end(self, emptied: int) -> None:
+        self.backtracks += 1
+        self.troubled |= emptied
+        guard = emptied.bit_length()
+        self.blame[guard] = self.blame.get(guard, 1) + 1
+        if self.restarts and (self.backtracks % 32 == 0 or not self.suspects):
+            self.suspects = sorted(self.blame, key=self.blame.__getitem__, reverse=True)[:SUSPECTS]
+        if self.backtracks >= self.restart_at:
+            raise _Restart
+
+    def _most_suspect(self, state: int, guard: int, fewest: int) -> int:
+        """The open group with the most blame per member."""
+        width, blame = self.layout.width, self.blame
+        best = blame.get(guard, 1) / fewest
+        field = (1 << width) - 1
+        for suspect in self.suspects:
+            if blame[suspect] <= 2 * best:
+                break
+            members = (state >> suspect - width & field).bit_count() - 1
+            if members > 0 and blame[suspect] > best * members:
+                guard, best = suspect, blame[suspect] / members
+        return guard
