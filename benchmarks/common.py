@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+import subprocess
 import time
 from pathlib import Path
 
@@ -35,6 +36,19 @@ def timed(function, *args, **options):
     start = time.perf_counter()
     result = function(*args, **options)
     return time.perf_counter() - start, result
+
+
+def measured(*command, stdin=None):
+    """Seconds and peak MB of a program. GNU time forks it, so that our memory is not counted."""
+    start = time.perf_counter()
+    done = subprocess.run(
+        ["time", "-f", "%M", *map(str, command)],
+        stdin=stdin,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        check=True,
+    )
+    return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024
 
 
 def side_by_side(items, *functions, rounds=10):

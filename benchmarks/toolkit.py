@@ -1,11 +1,9 @@
 """Lynce and Ouaknine's table, the cost of a diagnosis, and memory on large boards."""
 
-import os
-import subprocess
 import sys
 
 import baselines
-from common import arguments, classic, header, row, side_by_side
+from common import arguments, classic, header, measured, row, side_by_side
 
 import satdoku
 
@@ -48,10 +46,7 @@ def memory(corpus):
     header("Set", "Peak MB of `satdoku solve` over the whole file (target 300)")
     for name in "36x36", "25x25":
         command = [sys.executable, "-m", "satdoku", "solve", corpus / "classic" / f"{name}.txt"]
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        row(name, usage.ru_maxrss / 1024)
+        row(name, measured(*command)[1])
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ from satdoku.errors import (
     SolverError,
 )
 from satdoku.formats.reading import load, parse, read
+from satdoku.formats.writing import convert
 from satdoku.logic.domains import Domains, arc_consistency, forward_check, goal_check
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
@@ -89,6 +90,7 @@ __all__ = [
     "check",
     "check_unique",
     "compare",
+    "convert",
     "count",
     "crosscheck",
     "decode",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from numbers import Real
 from time import monotonic
 
 from satdoku.errors import OptionError, OutOfTime
@@ -14,8 +15,8 @@ class Deadline:
     __slots__ = ("end",)
 
     def __init__(self, seconds: float | None = None) -> None:
-        if seconds is not None and not seconds >= 0:
-            raise OptionError(f"a time limit is a number of seconds from 0 up, not {seconds}")
+        if seconds is not None and not (isinstance(seconds, Real) and seconds >= 0):
+            raise OptionError(f"a time limit is a number of seconds from 0 up, not {seconds!r}")
         self.end = math.inf if seconds is None else monotonic() + seconds
 
     @property

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import operator
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from random import Random
 
 from satdoku.analysis.entailment import loophole
@@ -56,21 +58,21 @@ def _cell_variables(size: int, numbering: str) -> list[int]:
 
 
 def _guess(used: set[int], size: int | None, numbering: str | None) -> tuple[int, str]:
-    """The board and numbering whose variables are exactly those used, or else the usual one."""
-    schemes = [numbering] if numbering else NUMBERINGS
-    sizes = [size] if size else [9, 4, 6, 8, 12, 16, 25, 36]
-    for s in sizes:
-        for scheme in schemes:
-            if len(used) == s**3 and used == set(_cell_variables(s, scheme)):
-                return s, scheme
-    if not numbering and min(used, default=0) > 100:
-        numbering = "rcd"
-    numbering = numbering or "standard"
-    is_small = max(used, default=0) < _cell_variables(9, numbering)[-90]
-    return size or (4 if is_small else 9), numbering
+    """The layout whose variables are about those used; failing that, one whose are all among them."""
+    layouts = [
+        (s, scheme, set(_cell_variables(s, scheme)))
+        for s in ([size] if size else [9, 4, 6, 8, 12, 16, 25, 36])
+        for scheme in ([numbering] if numbering else NUMBERINGS)
+        if size or s <= 9 or s**3 <= 2 * len(used)
+    ]
+    alike = (layout for layout in layouts if len(layout[2] ^ used) <= len(layout[2]) / 20)
+    within = (layout for layout in layouts if len(layout[2] - used) <= len(layout[2]) / 20)
+    return next(chain(alike, within, layouts))[:2]
 
 
 def _integers(clauses: Iterable[Iterable[int]]) -> list[Clause]:
+    if isinstance(clauses, str | os.PathLike):
+        raise InputError("audit takes a list of clauses; for a file, run `satdoku audit FILE`")
     result = []
     try:
         for clause in clauses:

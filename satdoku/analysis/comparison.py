@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -29,18 +29,19 @@ class Measurement(NamedTuple):
     """One encoding on a set of puzzles. Sizes, conflicts and seconds are means per puzzle.
 
     `propagation` and `probing` are the shares, from 0 to 1, that each settles alone. `seconds` is
-    for solving and deciding uniqueness on a fresh solver, without building the formula.
+    for solving and deciding uniqueness on a fresh solver, without building the formula; a
+    search that ran out of time counts with what it spent. None means that nothing was measured.
     """
 
     encoding: str
     amo: str
     puzzles: int
-    variables: float
-    clauses: float
+    variables: float | None
+    clauses: float | None
     propagation: float
     probing: float
-    conflicts: float
-    seconds: float
+    conflicts: float | None
+    seconds: float | None
     out_of_time: int
 
 
@@ -55,14 +56,14 @@ class Comparison:
 
     def table(self) -> list[list[str]]:
         head = "encoding,amo,variables,clauses,propagation,probing,conflicts,ms,out of time"
-        return [head.split(",")] + [
-            [
-                *(row.encoding, row.amo, f"{row.variables:,.0f}", f"{row.clauses:,.0f}"),
-                *(f"{row.propagation:.1%}", f"{row.probing:.1%}", f"{row.conflicts:,.1f}"),
-                *(f"{1000 * row.seconds:,.2f}", str(row.out_of_time)),
-            ]
-            for row in self.rows
-        ]
+        forms = "", "", ",.0f", ",.0f", ".1%", ".1%", ",.1f", ",.2f", ""
+        rows = [head.split(",")]
+        for row in self.rows:
+            values = *row[:2], *row[3:8], row.seconds and 1000 * row.seconds, row.out_of_time
+            rows.append(
+                ["-" if v is None else format(v, f) for v, f in zip(values, forms, strict=True)]
+            )
+        return rows
 
     def __repr__(self) -> str:
         return "\n".join("".join(f"{text:>12}" for text in row) for row in self.table())
@@ -78,7 +79,7 @@ class _Meter:
 
     def __init__(self, backend: Sat, solve: bool, resources: ExitStack) -> None:
         self.backend, self.solve, self.resources = backend, solve, resources
-        self.sums: dict[str, float] = dict.fromkeys(Measurement._fields[2:], 0)
+        self.sums: dict[str, float] = defaultdict(float)
         self.shared: dict[Board, Propagator] = {}
 
     def add(self, puzzle: Puzzle, deadline: Deadline) -> None:
@@ -105,7 +106,7 @@ class _Meter:
             propagator = own.enter_context(Propagator(formula.clauses, deadline))
         sums["variables"] += len(propagator.variables)
         sums["clauses"] += len(formula.clauses) + len(givens)
-        sums["sized"] = sums.get("sized", 0) + 1
+        sums["sized"] += 1
         easy = settles(formula, propagator.implied(givens))
         sums["propagation"] += easy
         sums["probing"] += easy or settles(formula, propagator.probed(givens, deadline))
@@ -117,19 +118,32 @@ class _Meter:
             with closing(drain(SatSearch(formula, engine, deadline), puzzle, work)) as grids:
                 list(islice(grids, 2))
         finally:
+            sums["solved"] += 1
             sums["seconds"] += perf_counter() - start
             sums["conflicts"] += work["conflicts"]
 
     def result(self) -> Measurement:
         sums, count = self.sums, int(self.sums["puzzles"])
-        sizes = (sums[key] / sums.get("sized", 1) for key in ("variables", "clauses"))
-        means = (sums[key] / count for key in ("propagation", "probing", "conflicts", "seconds"))
-        names = (
-            getattr(x, "__name__", str(x or "default"))
-            for x in (self.backend.encoding, self.backend.amo)
+
+        def mean(key: str, over: str) -> float | None:
+            if not sums[over]:
+                return None
+            value = sums[key] / sums[over]
+            return int(value) if over == "sized" and value.is_integer() else value
+
+        chosen = self.backend.encoding, self.backend.amo or "-"
+        return Measurement(
+            getattr(chosen[0], "__name__", str(chosen[0])),
+            getattr(chosen[1], "__name__", str(chosen[1])),
+            count,
+            mean("variables", "sized"),
+            mean("clauses", "sized"),
+            sums["propagation"] / count,
+            sums["probing"] / count,
+            mean("conflicts", "solved"),
+            mean("seconds", "solved"),
+            int(sums["out_of_time"]),
         )
-        whole = (int(size) if size.is_integer() else size for size in sizes)
-        return Measurement._make([*names, count, *whole, *means, int(sums["out_of_time"])])
 
 
 def compare(
@@ -161,7 +175,4 @@ def compare(
                 meter.add(puzzle, Deadline(timeout))
     if not count:
         raise OptionError("there are no puzzles to compare on")
-    rows = (meter.result() for meter in meters)
-    return Comparison(
-        tuple(r._replace(amo="-") if r.encoding in ("log", "order") else r for r in rows)
-    )
+    return Comparison(tuple(meter.result() for meter in meters))

@@ -13,7 +13,7 @@ from time import perf_counter
 from satdoku.analysis.entrants import Command, Entrant, grids_of
 from satdoku.analysis.solving import check_limit, require_puzzle
 from satdoku.deadline import Deadline
-from satdoku.errors import OptionError, OutOfTime
+from satdoku.errors import OptionError, OutOfTime, SolverError
 from satdoku.formats.writing import puzzle_line
 from satdoku.model.checking import check, is_solution
 from satdoku.model.grid import Grid
@@ -25,6 +25,7 @@ from satdoku.solvers.registry import BACKENDS, get_backend
 SET_LIMIT = 30
 SHRUNK_CASES = 3
 SECONDS_PER_SHRINK_STEP = 2.0
+SECONDS_PER_SHRINK = 30.0  # or five times the time limit, if that is less
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Case:
     runs: dict[str, Run]
     faults: dict[str, str]
     smallest: Case | None = None
+    cut_short: bool = False  # time ran out while shrinking, so a smaller puzzle may exist
 
     @property
     def status(self) -> str:
@@ -162,6 +164,8 @@ class Harness:
             complete = end.value
         except OutOfTime:
             out_of_time = True
+        except SolverError as error:
+            fault = f"failed: {error}"
         except Exception as error:  # a crash is a finding, not the end of the run
             fault = f"failed: {type(error).__name__}: {error}"
         return Run(tuple(found), complete, perf_counter() - start, out_of_time, fault)
@@ -188,17 +192,21 @@ class Harness:
         """
         quick = replace(self, timeout=min(self.timeout or 1e9, SECONDS_PER_SHRINK_STEP))
         warm = not quick.compare(case.puzzle, warm=False).faults
-        best, progress = case, True
+        best, progress, cut_short = case, True, False
+        deadline = Deadline(min(SECONDS_PER_SHRINK, 5 * (self.timeout or SECONDS_PER_SHRINK)))
         while progress:
             progress = False
             for step in _smaller(best.puzzle):
+                if not deadline.left:
+                    return replace(case, smallest=replace(best, cut_short=True))
                 trial = quick.compare(step(best.puzzle), warm)
+                cut_short |= trial.status == "unknown"
                 if any(
                     fault.split()[0] == case.faults.get(name, "?").split()[0]
                     for name, fault in trial.faults.items()
                 ):
                     best, progress = trial, True
-        return replace(case, smallest=best)
+        return replace(case, smallest=replace(best, cut_short=cut_short))
 
 
 def _smaller(puzzle: Puzzle) -> Iterator[Callable[[Puzzle], Puzzle]]:
@@ -250,4 +258,6 @@ def crosscheck(
         if case.faults and shrunk < SHRUNK_CASES:
             case, shrunk = harness.shrunk(case), shrunk + 1
         cases.append(case)
+    if not cases:
+        raise OptionError("there are no puzzles to check")
     return Report(tuple(cases))

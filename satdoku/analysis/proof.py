@@ -121,6 +121,9 @@ def _fault(folder: Path, puzzle: Puzzle, solution: Grid | None) -> str:
         place = next((f"line {n} differs" for n, a, b in both if a != b), "the counts differ")
         return f"{FORMULA} is not the formula of this puzzle and solution: {place}"
     with opened(folder / PROOF) as stream:
+        if b"\0" in stream.read(1 << 16):
+            return f"{PROOF} is binary; write it as text, as `cadical --no-binary` does"
+        stream.seek(0)
         fault = drat_fault(clauses, "\n".join(lines_of(stream)))
     return fault and f"{PROOF} does not refute the formula: {fault}"
 
@@ -131,7 +134,7 @@ def verify(directory: PathLike) -> Verification:
     for name in PUZZLE, FORMULA, PROOF:
         if not (folder / name).is_file():
             raise InputError(f"this is not a directory with a proof: no {name}", str(folder))
-    puzzle, solution = load(folder / PUZZLE), None
+    puzzle, solution = load(folder / PUZZLE, format="toml"), None
     try:
         if (folder / SOLUTION).exists():
             solution = Grid(puzzle.board, load(folder / SOLUTION, size=puzzle.size).givens.digits)

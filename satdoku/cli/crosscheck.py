@@ -76,6 +76,7 @@ class Crosscheck(Question):
         story = [
             f"{record.place}: shown with {len(smallest.puzzle.clues)} of {len(puzzle.clues)} givens",
             *(f"  {name} {fault}" for name, fault in smallest.faults.items()),
+            *["  time ran out while shrinking, so a smaller case may exist"] * smallest.cut_short,
             f"  replay: {replay}",
         ]
         return Answer(case.status, fields, brief=brief, extra=(case.runs, "\n".join(story)))

@@ -70,6 +70,8 @@ def encode(inputs: Inputs, to: str | None, output: str | None, **options: Any) -
       satdoku encode puzzles/hard.txt --to dimacs -o hard.cnf
       satdoku encode puzzles/hard.txt --encoding minimal --numbering rcd
     """
+    if output and inputs.includes(output):
+        raise click.UsageError(f"{output} is the input, and would be lost")
     ending = (output or "").rpartition(".")[2].lower()
     to = to or (ending if ending in TARGETS else "dimacs")
     write_lines(output, encoded_lines(inputs.one(), to, CnfOptions(**given(**options))))
@@ -89,6 +91,8 @@ def decode(formula: str, answer: str, as_json: bool) -> int:
       cadical hard.cnf | satdoku decode hard.cnf -
       cbc hard.lp solve solution hard.sol && satdoku decode hard.lp hard.sol
     """
+    if formula == "-":
+        raise click.UsageError("FORMULA must be a file; only ANSWER can be standard input")
     header = header_of(formula)
     with stream_of(answer) as stream:
         found = decode_answer(header, read_answer(lines_of(stream)))
@@ -125,6 +129,8 @@ def compare(
       satdoku compare puzzles/set.txt
       satdoku compare puzzles/set.txt --encoding extended --amo all --csv
     """
+    if as_json and as_csv:
+        raise click.UsageError("give --json or --csv, not both")
     errors = []
 
     def puzzles() -> Iterator[Puzzle]:

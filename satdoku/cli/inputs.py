@@ -58,6 +58,11 @@ class Inputs:
         assert isinstance(record.content, Puzzle)
         return record.content
 
+    def includes(self, path: str) -> bool:
+        """Whether this file is one of the inputs."""
+        files = filter(os.path.isfile, self.arguments)
+        return os.path.isfile(path) and any(os.path.samefile(path, file) for file in files)
+
     def estimate(self) -> int | None:
         """About how many puzzles there are, judged from the start of each file."""
         total = 0.0

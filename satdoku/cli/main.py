@@ -25,6 +25,7 @@ COMMANDS = {
     **dict.fromkeys(["encode", "decode", "compare", "audit"], "formulas"),
     **dict.fromkeys(["check", "explain", "rate"], "reasoning"),
     **dict.fromkeys(["generate", "render"], "making"),
+    "convert": "converting",
     **dict.fromkeys(["prompt", "lab"], "classroom"),
 }
 _DASHED_PUZZLE = re.compile(r"-[-0-9A-Z.,\s]{15,}")

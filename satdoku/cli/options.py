@@ -13,6 +13,7 @@ import click
 from satdoku.cli.inputs import Inputs
 from satdoku.encodings.at_most_one import AT_MOST_ONE
 from satdoku.encodings.catalogue import ENCODINGS
+from satdoku.formats.detect import FORMATS
 from satdoku.formats.record import Hints
 from satdoku.solvers.base import Backend
 from satdoku.solvers.registry import BACKENDS, get_backend, options_of
@@ -55,7 +56,7 @@ def seconds(ctx: click.Context, param: click.Parameter, value: float | None) -> 
 
 size_option = click.option("--size", type=click.IntRange(4, 36), metavar="N", help="Board size.")
 box_option = click.option("--box", callback=_box, metavar="RxC", help="Rows by columns of a box.")
-json_option = click.option("--json", "as_json", is_flag=True, help="One JSON object per puzzle.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
 output_option = click.option("-o", "--output", metavar="FILE", help="Write to this file.")
 stats_option = click.option("--stats", is_flag=True, help="Report time and work done.")
 timeout_option = click.option(
@@ -64,10 +65,14 @@ timeout_option = click.option(
 
 with_inputs = bundle(
     "inputs",
-    lambda arguments, size, box: Inputs(arguments, Hints(None, size, box)),
+    lambda arguments, **hints: Inputs(arguments, Hints(**hints)),
     arguments=click.argument("arguments", nargs=-1, metavar="INPUT..."),
     size=size_option,
     box=box_option,
+    format=click.option(
+        "--from", "format", type=click.Choice(FORMATS), metavar="FORMAT", help="The input's format."
+    ),
+    alphabet=click.option("--alphabet", metavar="SYMBOLS", help="The digits' symbols, as in 0-F."),
 )
 
 TUNING: dict[str, Decorator] = {

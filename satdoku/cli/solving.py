@@ -105,12 +105,11 @@ def unique(inputs: Inputs, **settings: Any) -> int:
 @click.option(
     "--limit",
     type=click.IntRange(min=1),
-    default=DEFAULT_LIMIT,
     metavar="N",
     help=f"Stop at this many.  [default: {DEFAULT_LIMIT}]",
 )
 @click.option("--all", "unlimited", is_flag=True, help="Count without a limit.")
-def count(inputs: Inputs, limit: int, unlimited: bool, **settings: Any) -> int:
+def count(inputs: Inputs, limit: int | None, unlimited: bool, **settings: Any) -> int:
     """Count the solutions.
 
     \b
@@ -118,4 +117,6 @@ def count(inputs: Inputs, limit: int, unlimited: bool, **settings: Any) -> int:
       satdoku count ................
       satdoku count puzzles/ambiguous.txt --limit 10
     """
-    return run(Count(limit=None if unlimited else limit, **settings), inputs)
+    if limit and unlimited:
+        raise click.UsageError("give --limit or --all, not both")
+    return run(Count(limit=None if unlimited else limit or DEFAULT_LIMIT, **settings), inputs)

@@ -26,11 +26,12 @@ class SolverAnswer(NamedTuple):
 
     verdict: str
     model: list[int]
+    closed: bool = True  # the model ended as it should, with a 0
 
 
 def read_sat_answer(lines: Iterable[str]) -> SolverAnswer:
     """Competition output (`s` and `v` lines, for CNF or OPB), or MiniSat's result file."""
-    verdict, model, bare = "", [], False
+    verdict, model, bare, closed = "", [], False, True
     for number, line in enumerate(lines, 1):
         words = line.split()
         tagged = words[:1] == ["s"]
@@ -44,11 +45,12 @@ def read_sat_answer(lines: Iterable[str]) -> SolverAnswer:
                     raise InputError(f"{word!r:.30} is not a literal", line=number)
                 if literal := int(match[1] + match[2]):
                     model.append(literal)
+                closed = not literal or "x" in word  # OPB answers have no closing 0
     if not verdict and not model:
         raise InputError("there is no verdict (such as 's SATISFIABLE') and no model")
     if both := set(model) & {-literal for literal in model}:
         raise InputError(f"variable {max(both)} is both true and false")
-    return SolverAnswer(verdict or "sat", model)
+    return SolverAnswer(verdict or "sat", model, closed)
 
 
 def _read_cbc_answer(lines: list[str], verdict: str) -> SolverAnswer:

@@ -23,8 +23,8 @@ class CnfOptions:
     numbering: str = "standard"
 
     def __post_init__(self) -> None:
-        self.encoder()
-        self.at_most_one()
+        if not callable(self.encoder()) or not callable(self.at_most_one()):
+            raise OptionError("an encoding or an at-most-one method is a name or a function")
 
     def encoder(self) -> Encoding:
         if not isinstance(self.encoding, str):

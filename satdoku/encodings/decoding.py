@@ -52,7 +52,8 @@ def decode_answer(header: Header, answer: SolverAnswer) -> Decoded:
     except SolverError as error:
         if not answer.model:
             raise InputError("the answer says satisfiable, but holds no model") from None
-        return Decoded(puzzle, "broken", reason=str(error))
+        cut = "" if answer.closed else " (the answer has no closing 0: was it cut short?)"
+        return Decoded(puzzle, "broken", reason=f"{error}{cut}")
     if found.status != "solved":
         return Decoded(puzzle, "broken", None, f"the model breaks the rules: {found}", found.cells)
     return Decoded(puzzle, "solved", found.grid)

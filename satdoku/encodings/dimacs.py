@@ -11,7 +11,7 @@ from satdoku.errors import InputError
 
 _LITERAL = re.compile(r"[-+]?[0-9]{1,10}")
 _LITERALS = re.compile(r"(?:\s*[-+]?[0-9]{1,10}(?!\S))*\s*")
-_PROBLEM = re.compile(r"p\s+cnf\s+([0-9]{1,10})\s+([0-9]{1,10})", re.IGNORECASE)
+_PROBLEM = re.compile(r"p\s+cnf\s+([0-9]{1,30})\s+([0-9]{1,30})", re.IGNORECASE)
 
 
 def clause_line(clause: Iterable[int]) -> str:
@@ -80,6 +80,8 @@ def read_dimacs(lines: Iterable[str]) -> Dimacs:
         found.warnings.append(
             f"the header says {declared[1]} clauses; there are {len(found.clauses)}"
         )
+    if not counted and any(literals[0] == 0 and len(literals) > 1 for _, literals in rows):
+        found.warnings.append("a line begins with 0, which ends a clause; variables count from 1")
     if declared and top > declared[0]:
         found.warnings.append(f"the header says {declared[0]} variables; the highest is {top}")
     return found

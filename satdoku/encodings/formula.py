@@ -115,7 +115,8 @@ class Formula:
         return [literal for literal in literals if -literal not in self.settled]
 
     def add(self, clause: Iterable[int | str]) -> None:
-        """Add a clause of your own, as numbers or as names."""
+        """Add a clause of your own, as numbers or as names; one name alone is a unit clause."""
+        clause = [clause] if isinstance(clause, str) else clause
         literals = [
             self._named(x.replace(" ", "")) if isinstance(x, str) else int(x) for x in clause
         ]
@@ -139,8 +140,10 @@ class Formula:
             if literal not in settled
         ]
 
-    def decode(self, model: Sequence[int]) -> Grid:
+    def decode(self, model: Sequence[int] | None) -> Grid:
         """The grid that a model stands for. Variables that the model leaves out are false."""
+        if model is None:
+            raise SolverError("there is no model: the solver has not found the formula satisfiable")
         size = self.puzzle.size
         if self.standard and not self.settled:  # the quick way, for the usual case
             last = size**3

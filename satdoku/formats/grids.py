@@ -232,9 +232,10 @@ def _puzzle(table: Table, hints: Hints, title: str) -> Puzzle:
     # One long word among blanks is a number too large for the board, not a list of candidates.
     lists = sum(len(symbol) > 1 and is_candidate_list(symbol, size) for symbol in symbols)
     has_blanks = any(len(symbol) <= 1 and not is_candidate_list(symbol, size) for symbol in symbols)
-    if size <= 9 and (hints.format == "candidates" or lists > (size if has_blanks else 1)):
+    listed = lists > (size if has_blanks else 1) if size <= 9 else any("/" in s for s in symbols)
+    if listed or hints.format == "candidates":
         return from_candidates(symbols, board, locate, title)
-    return from_symbols(symbols, board, locate, title)
+    return from_symbols(symbols, board, locate, title, hints.alphabet)
 
 
 def _drawn_box(table: Table) -> tuple[int, int] | None:

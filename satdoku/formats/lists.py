@@ -33,7 +33,7 @@ def from_values(data: Any, hints: Hints, title: str = "") -> Puzzle:
     }
     symbols = [_symbol(cell, place) for cell, place in zip(cells, board.cells, strict=True)]
     try:
-        puzzle = from_symbols(symbols, board, lambda index: (0, index + 1), title)
+        puzzle = from_symbols(symbols, board, lambda index: (0, index + 1), title, hints.alphabet)
     except InputError as error:
         raise InputError(f"{board.cells[error.column - 1]}: {error.cause}") from None
     return Puzzle(board, (), puzzle.givens, marks, title=title) if marks else puzzle

@@ -110,13 +110,6 @@ def from_data(data: dict[str, Any], hints: Hints) -> Puzzle:
     return Puzzle(board, (), givens, candidates, title=str(data.get("title", "")))
 
 
-def from_json(text: str, hints: Hints) -> Puzzle:
-    try:
-        return from_data(json.loads(text), hints)
-    except json.JSONDecodeError as error:
-        raise InputError(f"bad JSON: {error.msg}", column=error.colno) from None
-
-
 def from_toml(text: str, hints: Hints) -> Puzzle:
     import tomllib
 

@@ -151,8 +151,8 @@ def size_for(count: int, hints: Hints, symbols: Sequence[str] = "") -> int:
         return size
     if count > (SIZES[-1] + 1) ** 2 - 2:
         raise InputError(f"{count} cells are more than the largest board, 36x36, has")
-    usual = (4, 6, 8, 9, 12, 16, 25, 36) if count > 13 else (9,)
-    size = hints.size or min(usual, key=lambda n: abs(n * n - count) / n / n)
+    near = (n for n in (4, 6, 8, 12, 16, 25, 36) if abs(n * n - count) <= n // 2)
+    size = hints.size or next(near, 9)
     cause = f"wrong length: {count} cells, but a {size}x{size} puzzle has {size * size}"
     if 70 < count < 81 and isinstance(symbols, str) and symbols.isdecimal() and symbols[0] != "0":
         cause += " (were leading zeros dropped?)"
@@ -169,7 +169,7 @@ def puzzle_from(span: Span, hints: Hints, title: str = "") -> Puzzle:
         if hints.size == 9 or is_pencil_marks(symbols) or not symbols.translate(_NOT_CELLS):
             return from_pencil_marks(symbols, hints.board(9), locate, title)
     board = hints.board(size_for(len(symbols), hints, symbols))
-    return from_symbols(symbols, board, locate, title)
+    return from_symbols(symbols, board, locate, title, hints.alphabet)
 
 
 def _regions(symbols: Sequence[str]) -> Board | None:
@@ -184,7 +184,9 @@ def _regions(symbols: Sequence[str]) -> Board | None:
 def solution_from(span: Span, puzzle: Puzzle) -> Grid | InputError:
     """A recorded solution. If it is damaged, that matters only to those who ask for it."""
     try:
-        return puzzle_from(span, Hints(size=puzzle.size, box=puzzle.board.box)).givens
+        return puzzle_from(
+            span, Hints(None, puzzle.size, puzzle.board.box, puzzle.alphabet or None)
+        ).givens
     except InputError as error:
         return InputError(f"in the solution: {error.cause}", column=error.column)
 
@@ -211,6 +213,10 @@ def record_from(spans: Spans, hints: Hints) -> Record:
 
 def read_line(text: str, hints: Hints) -> Record:
     """The puzzle on a line that must hold one."""
+    if len(text) == 81 and hints.size is None and not text.translate(_NOT_CELLS):
+        return Record(from_symbols(text, hints.board(9)))
+    if hints.alphabet and len(word := text.strip()) == len(hints.alphabet) ** 2:
+        return Record(puzzle_from(Span(word, range(1, len(word) + 1), len(word)), hints))
     if spans := find_spans(text):
         return record_from(spans, hints)
     refuse_scientific(text)

@@ -6,38 +6,26 @@ import io
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import IO, Any
 
 from satdoku.errors import InputError, SatdokuWarning
+from satdoku.formats.detect import read_bytes, read_lines
 from satdoku.formats.lists import from_values
-from satdoku.formats.native import from_json, from_toml
-from satdoku.formats.record import Hints, Line, Record, attempt, whole
-from satdoku.formats.source import decoded_lines, numbered_lines, opened, unpacked
-from satdoku.formats.text import read_text
+from satdoku.formats.record import Hints, Record, attempt
+from satdoku.formats.source import numbered_lines, opened
+from satdoku.formats.symbols import alphabet_doubts
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 
-def _from_lines(lines: Iterator[Line], hints: Hints) -> Iterator[Record]:
-    head = list(islice(lines, 1))
-    if head and head[0][1].startswith("{"):
-        return (
-            attempt(n, from_json, text, hints) for n, text in chain(head, lines) if text.strip()
-        )
-    if head and head[0][1].startswith("satdoku"):
-        return iter([attempt(0, from_toml, whole(chain(head, lines)), hints)])
-    return read_text(chain(head, lines), hints)
-
-
 def _from_stream(stream: Any, hints: Hints) -> Iterator[Record]:
     if isinstance(stream, io.TextIOBase):
         text: Any = stream
-        yield from _from_lines(numbered_lines(text), hints)
-    else:
-        yield from _from_lines(decoded_lines(*unpacked(stream)), hints)
+        return read_lines(numbered_lines(text), hints)
+    return read_bytes(stream, hints)
 
 
 def _from_source(source: Source, hints: Hints) -> Iterator[Record]:
@@ -59,6 +47,8 @@ def records(source: Source, hints: Hints, name: str = "") -> Iterator[Record]:
             empty = False
             if isinstance(content, InputError):
                 content = content.at(name)
+            elif content.alphabet and not hints.alphabet:
+                notes = [*notes, *alphabet_doubts(content)]
             yield Record(content, line, solution, notes, name)
         if empty:
             raise InputError("there is no puzzle: the input is empty, or all comments", line=1)
@@ -95,9 +85,10 @@ def parse(
     size: int | None = None,
     box: tuple[int, int] | None = None,
     format: str | None = None,
+    alphabet: str | None = None,
 ) -> Puzzle:
     """One puzzle from text, nested lists or an array. The data is copied, never changed."""
-    hints = Hints(format, size, box)
+    hints = Hints(format, size, box, alphabet)
     if isinstance(data, Puzzle):
         return data
     if isinstance(data, Grid):
@@ -115,9 +106,10 @@ def load(
     size: int | None = None,
     box: tuple[int, int] | None = None,
     format: str | None = None,
+    alphabet: str | None = None,
 ) -> Puzzle:
     """The puzzle in a file that holds exactly one."""
-    return _unwrapped(only(records(source, Hints(format, size, box))))
+    return _unwrapped(only(records(source, Hints(format, size, box, alphabet))))
 
 
 def read(
@@ -126,9 +118,10 @@ def read(
     size: int | None = None,
     box: tuple[int, int] | None = None,
     format: str | None = None,
+    alphabet: str | None = None,
 ) -> Iterator[Puzzle]:
     """The puzzles in a file, streamed.
 
     A bad record raises `InputError` in its place. Catch it, and the same iterator goes on.
     """
-    return map(_unwrapped, records(source, Hints(format, size, box)))
+    return map(_unwrapped, records(source, Hints(format, size, box, alphabet)))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from string import ascii_uppercase, digits
 from typing import NamedTuple
 
 from satdoku.errors import InputError, OptionError, PuzzleError
@@ -17,6 +19,13 @@ LOOKAHEAD = 2000  # lines that may be held back to tell one format from another
 
 Line = tuple[int, str]
 
+_SYMBOLS = digits + ascii_uppercase
+_RANGE = re.compile("([0-9A-Z])-([0-9A-Z])")
+
+
+def _spelled_out(span: re.Match[str]) -> str:
+    return _SYMBOLS[_SYMBOLS.index(span[1]) : _SYMBOLS.index(span[2]) + 1]
+
 
 @dataclass(frozen=True)
 class Hints:
@@ -25,8 +34,17 @@ class Hints:
     format: str | None = None
     size: int | None = None
     box: tuple[int, int] | None = None
+    alphabet: str | None = None  # the symbols for 1, 2, ...
 
     def __post_init__(self) -> None:
+        if self.alphabet:
+            symbols = _RANGE.sub(_spelled_out, self.alphabet.upper())
+            if len(set(symbols)) != len(symbols) or self.size not in (None, len(symbols)):
+                raise OptionError(f"the alphabet {symbols} needs one symbol for each digit")
+            if not symbols.isalnum():
+                raise OptionError(f"the alphabet {symbols} is not all digits and letters")
+            object.__setattr__(self, "alphabet", symbols)
+            object.__setattr__(self, "size", len(symbols))
         if self.box:
             object.__setattr__(self, "box", tuple(self.box))
             cells = self.box[0] * self.box[1]

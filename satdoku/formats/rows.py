@@ -10,7 +10,7 @@ from satdoku.formats.symbols import BLANKS, is_candidate_list, is_cell
 
 _BARS = str.maketrans(dict.fromkeys("│┃║┆┇┊┋╎╏¦!", "|"))
 _SPACERS = str.maketrans(dict.fromkeys("|,;\t\"'[](){}", " "))
-_NOT_CELLS = str.maketrans("", "", "123456789" + BLANKS)
+_NOT_CELLS = str.maketrans("", "", "123456789/" + BLANKS)
 _BORDER = re.compile(r"""[-+=~|*.:'"_\s,;o#\u2500-\u257f]*""")
 _RULED = re.compile(r"[+=~\u2500-\u257f]|--[.*:'o#]|[.*:'o#]--")
 
@@ -78,7 +78,7 @@ def _mostly_cells(cells: Cells) -> bool:
     def fits(word: str) -> bool:
         if len(word) <= 2 and is_cell(word):
             return True
-        return word.endswith(".0") or (len(cells) <= 10 and is_candidate_list(word, len(cells)))
+        return word.endswith(".0") or (len(cells) <= 36 and is_candidate_list(word, len(cells)))
 
     return len(cells) >= 3 and sum(not fits(word) for word, _ in cells) <= 1
 

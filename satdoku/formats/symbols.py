@@ -58,20 +58,24 @@ def _alphabet(used: set[str], size: int) -> str:
 
 
 def from_symbols(
-    symbols: Sequence[str], board: Board, locate: Locate = nowhere, title: str = ""
+    symbols: Sequence[str],
+    board: Board,
+    locate: Locate = nowhere,
+    title: str = "",
+    alphabet: str | None = None,
 ) -> Puzzle:
     """The puzzle whose cells are written as these characters or words."""
     size = board.size
-    if isinstance(symbols, str) and size <= 9 and symbols.isascii():
+    if isinstance(symbols, str) and size <= 9 and symbols.isascii() and not alphabet:
         digits = symbols.encode().translate(_SMALL)
         if max(digits) <= size:
             return Puzzle(board, (), digits, title=title)
     words = [symbol.upper() for symbol in symbols]
-    alphabet = INTEGERS
-    if size > 9 and all(len(word) <= 1 for word in words):
+    if not alphabet and size > 9 and all(len(word) <= 1 for word in words):
         alphabet = _alphabet(set(words), size)
         if alphabet == "?":  # 0-F with no blank at all, or 1-9A-G with 0 blank and no G given
             alphabet = (ZERO_BASED if words.count("0") <= size else ONE_BASED)[:size]
+    alphabet = alphabet or INTEGERS
     values = {symbol: digit for digit, symbol in enumerate(alphabet, 1)}
     found = []
     for index, word in enumerate(words):
@@ -79,7 +83,7 @@ def from_symbols(
             digit = values[word]
         elif word in ("", "X") or not word.strip(" .-_*?"):
             digit = 0
-        elif match := _INTEGER.fullmatch(word):
+        elif (match := _INTEGER.fullmatch(word)) and not (alphabet and int(match[1])):
             digit = int(match[1])
         else:
             cause = f"{symbols[index]!r:.30} is not a digit or a blank on a {size}x{size} board"
@@ -93,10 +97,21 @@ def from_symbols(
     return Puzzle(board, (), found, title=title, alphabet=alphabet)
 
 
+def alphabet_doubts(puzzle: Puzzle) -> list[str]:
+    """With neither 0 nor G among its givens, a 16x16 puzzle could be in either alphabet."""
+    if puzzle.alphabet.upper() == ONE_BASED[:16] and 16 not in puzzle.givens.digits:
+        return ["there is no G, and it was read as 1-9A-G; if it is 0-F, pass --alphabet 0-F"]
+    return []
+
+
 def is_candidate_list(token: str, size: int) -> bool:
-    """Distinct digits of the board, as in `1578`; SudoCue puts `u` before a player's digit."""
-    digits = token.lstrip("uU")
-    return bool(digits) and len(set(digits).intersection(ONE_BASED[:size])) == len(digits)
+    """Distinct digits of the board, as in `1578` or beyond 9x9 `1/5/12`; SudoCue puts `u` before a player's digit."""
+    digits = _listed(token, size)
+    return bool(digits) and len(set(digits) & set(map(str, range(1, size + 1)))) == len(digits)
+
+
+def _listed(token: str, size: int) -> list[str]:
+    return token.split("/") if size > 9 else list(token.lstrip("uU"))
 
 
 def from_candidates(
@@ -108,7 +123,7 @@ def from_candidates(
         if len(token) <= 1 and token in BLANKS:
             candidates.append(board.digits)
         elif is_candidate_list(token, board.size):
-            candidates.append([int(char) for char in token.lstrip("uU")])
+            candidates.append(list(map(int, _listed(token, board.size))))
         else:
             cause = f"{token!r:.30} is not a list of candidates from 1 to {board.size}"
             raise InputError(cause, "", *locate(index))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from satdoku.errors import InputError
@@ -26,11 +26,16 @@ _QQWING = re.compile(
     r"Puzzle is not possible|No solve instructions",
     re.IGNORECASE,
 )
+Embedded = Callable[[Iterable[Line], Hints], Iterator[Record]]
 
 
-def read_text(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
-    reader = _Reader(hints)
-    classic = hints.board(9) if hints.size in (None, 9) and hints.format != "grid" else None
+def read_text(
+    lines: Iterable[Line], hints: Hints, embedded: Embedded | None = None
+) -> Iterator[Record]:
+    """`embedded` reads the lines of a list that are JSON, as satdoku prints a jigsaw there."""
+    reader = _Reader(hints, embedded)
+    usual = hints.size in (None, 9) and hints.format != "grid" and not hints.alphabet
+    classic = hints.board(9) if usual else None
     for number, text in _without_count(iter(lines)):
         if classic and reader.streaming and _CLASSIC.fullmatch(text):
             yield Record(from_symbols(text, classic), number)
@@ -54,8 +59,10 @@ def _without_count(lines: Iterator[Line]) -> Iterator[Line]:
 class _Reader:
     """Sorts lines into puzzles, rows and words. Rows wait until their run is complete."""
 
-    def __init__(self, hints: Hints) -> None:
-        self.hints = hints
+    def __init__(self, hints: Hints, embedded: Embedded | None) -> None:
+        self.hints, self.embedded = hints, embedded
+        self.remark = ""  # the comment that can serve as the next title
+        self.as_digits = dict.fromkeys(map(ord, hints.alphabet or ""), "1")
         self.rows: list[Row] = []
         self.words: list[Line] = []  # since the last puzzle
         self.gap, self.border = 0, ""
@@ -75,12 +82,19 @@ class _Reader:
             yield from self._flush()
         elif not text.strip(" ") and len(text) < 4:
             self.gap += 1
+        elif self.embedded and text.startswith('{"'):
+            yield from self._flush(before_list=True)
+            for record in self.embedded([(number, raw)], self.hints):
+                yield from self._listed(record)
         elif is_border(text):
             self.border = text
         elif not _COMMENT.match(text):
             yield from self._content(Row(number, text, self.gap, self.border), raw)
             self.gap, self.border = 0, ""
         else:
+            if text.startswith(("#D", "# ")):  # SudoCue's description, or a plain comment
+                yield from self._flush() if self.gap else ()
+                self.remark = self.remark if self.rows else raw[2:].strip()
             self.gap += 1
 
     def _content(self, row: Row, raw: str) -> Iterator[Record]:
@@ -88,7 +102,7 @@ class _Reader:
             yield from self._flush(before_list=True)
             yield from self._listed(record)
             self.streaming = not self.titled
-        elif is_row(row.text):
+        elif is_row(row.text.upper().translate(self.as_digits) if self.as_digits else row.text):
             self.rows.append(row)
             if len(self.rows) >= LOOKAHEAD:
                 cut = _safe_cut(self.rows)
@@ -106,7 +120,8 @@ class _Reader:
         """The line's puzzle, unless it has none or might be a row."""
         if self.hints.format == "grid":
             return None
-        if self.hints.format == "line" and is_row(row.text):
+        wordoku = self.hints.alphabet and len(raw.strip()) == len(self.hints.alphabet) ** 2
+        if wordoku or (self.hints.format == "line" and is_row(row.text)):
             return attempt(row.line, read_line, raw, self.hints)
         try:
             spans = find_spans(raw)
@@ -126,6 +141,10 @@ class _Reader:
         """A one-line puzzle. Words before it are its title, or in a plain list a bad line."""
         if not self.in_list:
             self.titled = bool(self.words)
+            if self.words:  # it could be a damaged puzzle, and then the answers are one line short
+                line, text = self.words[0]
+                doubt = f"line {line} ({text.strip()[:30]!r}) was taken for a title, not a puzzle"
+                record = record._replace(warnings=[*record.warnings, doubt])
         elif not self.words:
             self.titled = False
         yield from self._stray_words() if self.in_list else ()
@@ -141,7 +160,7 @@ class _Reader:
             yield from (attempt(number, read_line, text, self.hints) for number, text in words)
 
     def _title(self) -> str:
-        return self.words[-1][1].strip(' \t,;:"') if self.words else ""
+        return self.words[-1][1].strip(' \t,;:"') if self.words else self.remark
 
     def _flush(self, before_list: bool = False) -> Iterator[Record]:
         rows, self.rows = self.rows, []
@@ -155,7 +174,7 @@ class _Reader:
         has_grid = any(isinstance(part, Record) for part in parts)
         for part in parts:
             if isinstance(part, Record):
-                self.words, self.in_list = [], False
+                self.words, self.in_list, self.remark = [], False, ""
                 self.records += 1
                 yield part
             elif len(part) == 1 and has_grid and len(cells_of(part[0])) < 4:

@@ -1,9 +1,23 @@
-"""From puzzles to text."""
+"""From puzzles to text. Whatever is written reads back as the same puzzle, or is refused."""
 
 from __future__ import annotations
 
-from satdoku.formats.native import to_json
-from satdoku.formats.symbols import one_line
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from html import escape
+
+from satdoku.errors import OptionError
+from satdoku.formats.dataset import FORMULA_STARTS
+from satdoku.formats.native import to_json, to_toml
+from satdoku.formats.reading import text_records
+from satdoku.formats.record import Hints
+from satdoku.formats.symbols import one_line, symbols_of
+from satdoku.formats.triples import triple_lines
+from satdoku.model.cell import digits_of
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 
@@ -14,7 +28,163 @@ def grid_line(grid: Grid, puzzle: Puzzle) -> str:
 
 
 def puzzle_line(puzzle: Puzzle) -> str:
-    """The whole puzzle on one line that reads back."""
-    if puzzle.is_plain:
-        return grid_line(puzzle.givens, puzzle)
-    return to_json(puzzle)
+    """The whole puzzle on one line: its givens if they say it all, or else satdoku's format."""
+    return grid_line(puzzle.givens, puzzle) if puzzle.is_plain else to_json(puzzle)
+
+
+def _title(puzzle: Puzzle, form: str) -> str:
+    """The title on one line, set into `form`; nothing if there is none."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in puzzle.title).split())
+    return form.format(text) if text else ""
+
+
+def _rows(puzzle: Puzzle, joint: str, blank: str = ".", alphabet: str = "") -> list[str]:
+    return [joint.join(symbols_of(row, alphabet, blank)) for row in puzzle.givens]
+
+
+def _grid(puzzle: Puzzle) -> str:
+    joint = "" if puzzle.size <= 9 or puzzle.alphabet else " "
+    return _title(puzzle, "# {}\n") + "\n".join(_rows(puzzle, joint, ".", puzzle.alphabet))
+
+
+def _simple_sudoku(puzzle: Puzzle) -> str:
+    rows = [f"{row[:3]}|{row[3:6]}|{row[6:]}" for row in _rows(puzzle, "")]
+    return "\n-----------\n".join("\n".join(rows[top : top + 3]) for top in (0, 3, 6))
+
+
+def _candidates(puzzle: Puzzle) -> str:
+    joint, size = "" if puzzle.size <= 9 else "/", puzzle.size
+    cells = [joint.join(map(str, digits_of(mask))) for mask in puzzle.domains()]
+    return "\n".join(" ".join(cells[start : start + size]) for start in range(0, len(cells), size))
+
+
+def _pencil_marks(puzzle: Puzzle) -> str:
+    return "".join(
+        str(d) if mask >> d & 1 else "." for mask in puzzle.domains() for d in range(1, 10)
+    )
+
+
+def _json(puzzle: Puzzle) -> str:
+    if not puzzle.is_plain or puzzle.title:
+        return to_json(puzzle)
+    return json.dumps(puzzle.givens.tolist())
+
+
+def _minizinc(puzzle: Puzzle) -> str:
+    rows = ",\n  ".join(_rows(puzzle, ", ", "_"))
+    return (
+        _title(puzzle, "% {}\n") + f"n = {puzzle.size};\nx = array2d(1..n, 1..n, [\n  {rows}\n]);"
+    )
+
+
+def _game(puzzle: Puzzle) -> str:
+    data, title = "".join(_rows(puzzle, "", "0")), escape(_title(puzzle, "{}"))
+    return f'  <game data="{data}"' + (f' note="{title}"/>' if title else "/>")
+
+
+def _table_row(delimiter: str, puzzle: Puzzle, solution: Grid | None) -> str:
+    """A spreadsheet would run a cell that begins like a formula; an apostrophe keeps it text."""
+    title, text = _title(puzzle, "{}"), io.StringIO()
+    fields = [
+        "'" * title.startswith(FORMULA_STARTS) + title,
+        grid_line(puzzle.givens, puzzle),
+        grid_line(solution, puzzle) if solution else "",
+    ]
+    csv.writer(text, delimiter=delimiter, lineterminator="").writerow(fields)
+    return text.getvalue()
+
+
+@dataclass(frozen=True)
+class Format:
+    """`between` stands between entries; None means that a file holds one puzzle."""
+
+    entry: Callable[[Puzzle, Grid | None], str]
+    between: str | None = "\n"
+    head: str = ""
+    tail: str = ""
+    only_9x9: bool = False
+
+    def document(self, entries: Iterable[str]) -> Iterator[str]:
+        """The file in pieces, each of whole lines without the last line break."""
+        if self.head:
+            yield self.head
+        end, _, gap = (self.between or "").partition("\n")
+        last = None
+        for entry in entries:
+            if last is not None:
+                if self.between is None:
+                    raise OptionError("this format holds one puzzle, and the input has more")
+                yield last + end + gap
+            last = entry
+        yield from filter(None, (last, self.tail))
+
+
+def _of_puzzle(write: Callable[[Puzzle], str]) -> Callable[[Puzzle, Grid | None], str]:
+    return lambda puzzle, solution: write(puzzle)
+
+
+WRITERS: dict[str, Format] = {
+    "line": Format(_of_puzzle(lambda p: grid_line(p.givens, p) + _title(p, " # {}"))),
+    "grid": Format(_of_puzzle(_grid), "\n\n"),
+    "candidates": Format(_of_puzzle(_candidates), "\n\n"),
+    "pencilmarks": Format(_of_puzzle(_pencil_marks), only_9x9=True),
+    "sdk": Format(
+        _of_puzzle(lambda p: _title(p, "#D{}\n") + "\n".join(_rows(p, ""))), None, only_9x9=True
+    ),
+    "sdm": Format(_of_puzzle(lambda p: "".join(_rows(p, "", "0"))), only_9x9=True),
+    "sdx": Format(_of_puzzle(_candidates), None, only_9x9=True),
+    "ss": Format(_of_puzzle(_simple_sudoku), None, only_9x9=True),
+    "opensudoku": Format(
+        _of_puzzle(_game),
+        head='<?xml version="1.0" encoding="UTF-8"?>\n<opensudoku>',
+        tail="</opensudoku>",
+        only_9x9=True,
+    ),
+    "dzn": Format(_of_puzzle(_minizinc), None),
+    "csv": Format(partial(_table_row, ","), head="title,puzzle,solution"),
+    "tsv": Format(partial(_table_row, "\t"), head="title\tpuzzle\tsolution"),
+    "csv-grid": Format(_of_puzzle(lambda p: "\n".join(_rows(p, ",", "0"))), "\n\n"),
+    "json": Format(_of_puzzle(_json), ",\n", "[", "]"),
+    "jsonl": Format(_of_puzzle(_json)),
+    "triples": Format(_of_puzzle(lambda p: "\n".join(triple_lines(p, 0))), None),
+    "triples1": Format(_of_puzzle(lambda p: "\n".join(triple_lines(p, 1))), None),
+    "toml": Format(_of_puzzle(lambda p: to_toml(p).rstrip()), None),
+}
+
+
+def writer(name: str) -> Format:
+    if name not in WRITERS:
+        raise OptionError(f"unknown format {name!r}; choose from {', '.join(WRITERS)}")
+    return WRITERS[name]
+
+
+def checked_entry(name: str, puzzle: Puzzle, solution: Grid | None = None) -> str:
+    """One entry, read back to make sure that nothing was lost."""
+    form = writer(name)
+    if form.only_9x9 and puzzle.size != 9:
+        raise OptionError(f"the {name} format holds only 9x9 puzzles")
+    # A large puzzle that lacks a symbol can look like one in another alphabet; integers cannot.
+    numeric = Puzzle(
+        puzzle.board, puzzle.rules, puzzle.givens, puzzle.candidates, title=puzzle.title
+    )
+    for version in puzzle, numeric:
+        entry = form.entry(version, solution)
+        back = [
+            record.content for record in text_records("\n".join(form.document([entry])), Hints())
+        ]
+        if back == [puzzle]:
+            return entry
+    lost = (
+        "rules" if puzzle.rules
+        else "regions" if not puzzle.board.is_standard
+        else "candidates" if puzzle.candidates
+        else "givens"
+    )  # fmt: skip
+    raise OptionError(f"the {name} format cannot hold this puzzle's {lost}; toml and json can")
+
+
+def convert(puzzles: Iterable[Puzzle] | Puzzle, to: str) -> str:
+    """The text of a file in the named format, which `parse` and `read` take back."""
+    listed = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
+    entries = (checked_entry(to, puzzle) for puzzle in listed)
+    return "".join(f"{piece}\n" for piece in writer(to).document(entries))

@@ -88,8 +88,9 @@ def diagnosis_story(found: Diagnosis) -> Story:
 def audit_story(found: Audit, lines: Sequence[int] = ()) -> Story:
     """`lines` says on which line of a file each clause stands."""
     empty, size = Puzzle(found.board), found.board.size
+    shape = "x".join(map(str, found.board.box or ()))
     story: Story = [
-        f"{found.status}: read as {size}x{size}, {found.numbering} numbering, "
+        f"{found.status}: read as {size}x{size} with {shape} boxes, {found.numbering} numbering, "
         f"{found.auxiliary} auxiliary variables"
     ]
     if found.accepted:
@@ -105,6 +106,10 @@ def audit_story(found: Audit, lines: Sequence[int] = ()) -> Story:
             story.append(
                 f"  clause {index + 1}{f' (line {lines[index]})' if lines else ''}: {words}"
             )
+    if found.accepted and found.rejected:
+        story.append(
+            "It is both too loose and too tight, so its layout may be another: see --size, --box and --numbering."
+        )
     if found.status == "correct":
         story.append("Proved: every model is a valid grid.")
         story.append(

@@ -35,7 +35,7 @@ def draw(
 
 def draw_candidates(puzzle: Puzzle, candidates: Sequence[Collection[int]]) -> str:
     """Every cell's remaining digits."""
-    joint = "" if puzzle.size <= 9 or puzzle.alphabet else "/"
+    joint = "" if puzzle.size <= 9 else "/"
     texts = [joint.join(symbols_of(sorted(ds), puzzle.alphabet)) or "#" for ds in candidates]
     width = max(map(len, texts))
     return "\n".join(_frame(puzzle.board, [text.ljust(width) for text in texts], width))

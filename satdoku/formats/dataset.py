@@ -1,0 +1,141 @@
+"""Tables with a header and a puzzle in each row: CSV and TSV."""
+
+from __future__ import annotations
+
+import csv
+import math
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from satdoku.errors import InputError
+from satdoku.formats.oneline import looks_like_cells
+from satdoku.formats.record import Hints, Line, Record, attempt
+from satdoku.formats.source import plain
+from satdoku.formats.values import PUZZLE_NAMES, SOLUTION_NAMES, TITLE_NAMES, entry, find_name
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_MOST_LINES_IN_A_FIELD = 80
+_LOST_TO_A_SPREADSHEET = re.compile(r"[0-9][.,]?[0-9]*[eE]\+?[0-9]{2,3}")
+
+
+class Columns(NamedTuple):
+    """Where things stand in a row. A puzzle takes one column, or one for each cell."""
+
+    puzzle: Sequence[int]
+    solution: Sequence[int]
+    title: int | None
+
+    @classmethod
+    def named(cls, names: list[str]) -> Columns | None:
+        title, puzzle, solution = (
+            find_name(names, w) for w in (TITLE_NAMES, PUZZLE_NAMES, SOLUTION_NAMES)
+        )
+        numbered = [i for i, name in enumerate(names) if re.search("[0-9]", name)]
+        if len(numbered) > 36 and len(set(names)) == len(names):
+            for parts in 1, 2:
+                cells = len(numbered) // parts
+                if math.isqrt(cells) ** 2 * parts == len(numbered):
+                    return cls(numbered[:cells], numbered[cells:], title)
+        if puzzle is None and solution is not None:
+            # Any other name will do beside a solution, if it speaks of a puzzle.
+            alike = (
+                i for i, n in enumerate(names) if any(w in n.lower() for w in PUZZLE_NAMES[:8])
+            )
+            puzzle = next(
+                (i for i in alike if i not in (title, solution) and "id" not in names[i].lower()),
+                None,
+            )
+        if puzzle is None:
+            return None
+        return cls([puzzle], [] if solution is None else [solution], title)
+
+    def record(self, row: Sequence[Any], hints: Hints) -> Record:
+        if len(row) <= self.puzzle[-1]:
+            raise InputError(f"this row has {len(row)} fields, too few to reach the puzzle")
+        puzzle, solution = (
+            [row[i] for i in at if i < len(row)] or [None] for at in (self.puzzle, self.solution)
+        )
+        title = row[self.title] if self.title is not None and self.title < len(row) else None
+        if (
+            isinstance(title, str)
+            and title.startswith("'")
+            and title[1:].startswith(FORMULA_STARTS)
+        ):
+            title = title[1:]
+        if len(self.puzzle) > 1:
+            return entry(puzzle, solution if self.solution else None, title, hints)
+        return entry(puzzle[0], solution[0], title, hints)
+
+
+def _fields(text: str, delimiter: str) -> list[str]:
+    if '"' not in text:
+        return text.split(delimiter)
+    try:
+        return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(f"bad CSV: {error}") from None
+
+
+class Layout(NamedTuple):
+    line: int
+    delimiter: str
+    width: int
+    columns: Columns
+
+
+def header_in(line: Line) -> Layout | None:
+    """The layout that this line would give a table, if it can be a header."""
+    number, text = line[0], plain(line[1])
+    delimiter = max(",;\t|", key=text.count)
+    if delimiter not in text or len(text) > 1 << 16:
+        return None
+    names = _fields(text, delimiter)
+    columns = Columns.named(names)
+    return columns and Layout(number, delimiter, len(names), columns)
+
+
+def fits(layout: Layout, text: str) -> bool:
+    """Whether a line bears the header out; a title such as `Puzzle,,,` has a grid below it."""
+    fields = _fields(plain(text)[: 1 << 16], layout.delimiter)
+    if len(layout.columns.puzzle) > 1:
+        return len(fields) >= len(layout.columns.puzzle)
+    field = "".join(fields[layout.columns.puzzle[0] :][:1]).strip()
+    return (len(field) >= 16 and looks_like_cells(field)) or bool(
+        _LOST_TO_A_SPREADSHEET.fullmatch(field)
+    )
+
+
+def _rows(lines: Iterator[Line], layout: Layout) -> Iterator[Line]:
+    """A quoted field may span lines, but a stray quote must not swallow the rows after it."""
+    ahead: deque[Line] = deque()
+    while line := ahead.popleft() if ahead else next(lines, None):
+        number, text = line
+        if text.count('"') % 2:
+            ahead.extend(islice(lines, _MOST_LINES_IN_A_FIELD - len(ahead)))
+            for count, (_, more) in enumerate(ahead, 1):
+                if more.count('"') % 2:
+                    whole = "\n".join([text, *(ahead[i][1] for i in range(count))])
+                    if whole.count('"') % 2 == 0 and not (
+                        fits(layout, text) and fits(layout, more)
+                    ):
+                        text, ahead = whole, deque(islice(ahead, count, None))
+                    break
+                if fits(layout, more):
+                    break
+        yield number, text
+
+
+def read_dataset(lines: Iterable[Line], layout: Layout, hints: Hints) -> Iterator[Record]:
+    def read(text: str) -> Record:
+        return layout.columns.record(_fields(text, layout.delimiter), hints)
+
+    header = ""
+    for number, text in _rows(iter(lines), layout):
+        if number == layout.line:
+            header = text
+        elif number > layout.line and text.strip(' \t\xa0,;|"-:') and text != header:
+            if not text.startswith("#") or fits(layout, text):
+                yield attempt(number, read, text)

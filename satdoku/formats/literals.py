@@ -1,0 +1,76 @@
+"""JSON, and the looser lists of Python, NumPy and C. Text is parsed, and never evaluated."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from satdoku.errors import InputError
+from satdoku.formats.record import MAX_NESTING
+
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_COMMENT = r"(?:\#|//)[^\n]*"
+#: What decides where a value ends.
+STRUCTURE = re.compile(rf"{_STRING}|{_COMMENT}|[\[\]{{}}]")
+_TOKEN = re.compile(rf"""{_COMMENT}|({_STRING}|[\[\]{{}}():]|[^\s\[\]{{}}():,;"'\#]+|["'])""")
+_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+_NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]*)?")
+_WORDS = {"none": None, "null": None, "nan": None, "nil": None, "true": True, "false": False}
+
+
+def parse_literal(text: str, first_line: int = 1) -> Any:
+    """The value of text whose brackets are known to nest within the limit."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return _Parser(text, first_line).value_at_start()
+
+
+class _Parser:
+    """Commas are optional, and braces without a colon are a list."""
+
+    def __init__(self, text: str, first_line: int) -> None:
+        self.text, self.first_line = text, first_line
+        self.tokens: Iterator[re.Match[str]] = (m for m in _TOKEN.finditer(text) if m[1])
+
+    def _error(self, token: re.Match[str], cause: str) -> InputError:
+        line = self.first_line + self.text.count("\n", 0, token.start())
+        return InputError(cause, "", line, token.start() - self.text.rfind("\n", 0, token.start()))
+
+    def value_at_start(self) -> Any:
+        return self._value(next(self.tokens), 0)
+
+    def _value(self, token: re.Match[str], depth: int) -> Any:
+        word = token[0]
+        if word in _CLOSERS:
+            return self._container(token, depth + 1)
+        if word[0] in "\"'" and len(word) > 1:
+            return word[1:-1].replace("\\n", "\n")
+        if number := _NUMBER.fullmatch(word):
+            if number[1] is None and len(word) > 2 and word.isdigit():
+                return word  # a row or a puzzle, whose leading zeros count
+            return float(word) if number[1] else int(word)
+        if word.lower() in _WORDS:
+            return _WORDS[word.lower()]
+        if re.fullmatch(r"[\w.*?-]+", word):
+            return word
+        raise self._error(token, f"unexpected {word!r:.30}")
+
+    def _container(self, opener: re.Match[str], depth: int) -> Any:
+        if depth > MAX_NESTING:
+            raise self._error(opener, f"lists nest deeper than the limit of {MAX_NESTING}")
+        items: list[Any] = []
+        pairs: dict[str, Any] = {}
+        for token in self.tokens:
+            if token[0] == _CLOSERS[opener[0]]:
+                if pairs and items:
+                    raise self._error(token, "a key has no value")
+                return pairs or items
+            if token[0] == ":" and opener[0] == "{" and len(items) == 1:
+                key = str(items.pop())
+                pairs[key] = self._value(next(self.tokens, token), depth)
+            else:
+                items.append(self._value(token, depth))
+        raise self._error(opener, f"this {opener[0]} is never closed")

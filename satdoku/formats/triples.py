@@ -1,0 +1,119 @@
+"""`row column value` lines, counted from 0 or from 1."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from satdoku.errors import InputError
+from satdoku.formats.record import Hints, Line, Record, attempt
+from satdoku.formats.source import plain
+from satdoku.model.board import MAX_SIZE
+from satdoku.model.puzzle import Puzzle
+
+_GAP = r"""[\s,;"()]"""
+_NUMBER = r"(-?[1-9][0-9]?|0)"
+# No empty field and no wide gap, or a sparse grid's row with three givens would pass.
+_JOINT = r"""(?:"? ?[,;\t] ?"?| {1,2})"""
+_TRIPLE = re.compile(
+    rf"""[ ("]*{_NUMBER}{_JOINT}{_NUMBER}{_JOINT}{_NUMBER}({_JOINT}0)?[")]*[,;]?\s*"""
+)
+_IGNORED = re.compile(rf"\s*(c\b|p\b|#|%|//)|{_GAP}*$", re.IGNORECASE)
+_STATED = re.compile(r"c size ([0-9]{1,2}), counted from ([01])")
+
+
+class Triple(NamedTuple):
+    line: int
+    row: int
+    column: int
+    value: int
+
+
+def looks_like_triples(lines: list[str]) -> bool:
+    if lines and _STATED.match(lines[0]):
+        return True
+    rows = [text for text in lines if not _IGNORED.match(text) and re.search("[0-9]", text)]
+    found = list(filter(None, map(_TRIPLE.fullmatch, rows)))
+    if len(found) * 2 <= len(rows):
+        return False
+    # Rows of a 4x4 grid that end in 0 look like DIMACS-style triples, unless they go beyond 4.
+    return (
+        not found[0][4]
+        or len(rows) % 4 != 0
+        or any(int(n) > 4 for m in found for n in m.groups()[:3])
+    )
+
+
+def _size(triples: list[Triple]) -> int:
+    """The usual size that both the indices and the values reach."""
+    place = max(max(triple.row, triple.column) for triple in triples)
+    value = max(triple.value for triple in triples)
+    for size in 4, 6, 9, 12, 16, 25, 36:
+        if size - 1 <= place <= size and (value == size or (size >= 9 and value == size - 1)):
+            return size
+    if 6 < min(place, value) <= 9 or max(place, value) == 9:
+        return 9
+    raise InputError(
+        f"indices up to {place} and values up to {value} leave the size open; pass --size"
+    )
+
+
+def _base(triples: list[Triple], size: int) -> int:
+    zero = next((t.line for t in triples if 0 in (t.row, t.column)), 0)
+    last = next((t.line for t in triples if size in (t.row, t.column)), 0)
+    if zero and last:
+        raise InputError(f"index {size} counts from 1, but line {zero} has index 0", line=last)
+    if not zero and not last:
+        raise InputError(
+            f"no index is 0 or {size}, so rows and columns may count from 0 or from 1; "
+            "pass --from triples0 or --from triples1"
+        )
+    return int(not zero)
+
+
+def _puzzle(lines: Iterable[Line], hints: Hints) -> Puzzle:
+    triples: list[Triple] = []
+    size, base = hints.size, {"triples0": 0, "triples1": 1}.get(hints.format or "")
+    for number, raw in lines:
+        text = plain(raw)
+        if match := len(text) < 200 and _TRIPLE.fullmatch(text):
+            triples.append(Triple(number, int(match[1]), int(match[2]), int(match[3])))
+            if len(triples) > 2 * MAX_SIZE**2:
+                raise InputError(
+                    "there are more triples than the largest board has cells", line=number
+                )
+        elif stated := _STATED.match(text):
+            size, base = size or int(stated[1]), int(stated[2]) if base is None else base
+        elif not _IGNORED.match(text) and (triples or not re.search("[A-Za-z]{2}", text)):
+            raise InputError("expected three numbers: row, column and value", line=number)
+    if not triples and not size:
+        raise InputError("there are no triples")
+    size = size or _size(triples)
+    base = _base(triples, size) if base is None else base
+    board, givens = hints.board(size), dict[tuple[int, int], int]()
+    for number, row, column, value in triples:
+        cell = row - base, column - base
+        if cell not in board:
+            raise InputError(
+                f"indices run from {base} to {size - 1 + base}; or pass --size", line=number
+            )
+        if not 0 <= value <= size:
+            raise InputError(
+                f"values run from 0 to {size}, not {value}; or pass --size", line=number
+            )
+        if givens.setdefault(cell, value) != value:
+            raise InputError(f"this cell already has the value {givens[cell]}", line=number)
+    return Puzzle(board, givens=givens)
+
+
+def read_triples(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
+    yield attempt(1, _puzzle, lines, hints)
+
+
+def triple_lines(puzzle: Puzzle, base: int) -> list[str]:
+    """With a comment that states size and base only where a reader could not tell them."""
+    lines = [f"{r + base} {c + base} {digit}" for (r, c), digit in puzzle.clues.items()]
+    if attempt(1, _puzzle, enumerate(lines, 1), Hints()).content == puzzle:
+        return lines
+    return [f"c size {puzzle.size}, counted from {base}", *lines]

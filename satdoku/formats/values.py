@@ -1,0 +1,144 @@
+"""Finding the puzzles in a value that JSON, a list literal or a table's row has given."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from satdoku.errors import InputError, PuzzleError
+from satdoku.formats import native
+from satdoku.formats.lists import from_values
+from satdoku.formats.oneline import looks_like_cells, read_line
+from satdoku.formats.record import Hints, Record, attempt, failure
+from satdoku.formats.source import plain
+from satdoku.formats.text import read_text, retitled
+from satdoku.model.board import SIZES
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+
+# The names of fields and columns, in lower case and letters only; the likelier first.
+PUZZLE_NAMES = (
+    "puzzle puzzles quiz quizzes question questions problem mission unsolved givens initial "
+    "sudoku board grid input value cells rows data"
+).split()
+SOLUTION_NAMES = "solution solutions answer answers solved target output".split()
+TITLE_NAMES = "title name id label source".split()
+
+
+def find_name(names: list[str], wanted: list[str]) -> int | None:
+    """Where the likeliest of the wanted names stands."""
+    simple = [re.sub("[^a-z]", "", name.lower()).removesuffix("string") for name in names]
+    return next((simple.index(name) for name in wanted if name in simple), None)
+
+
+def one_puzzle(value: Any, hints: Hints) -> Puzzle:
+    """The puzzle in a field that must hold exactly one."""
+    if isinstance(value, float) and value > 1e14:
+        value = f"{value:.1E}"
+    if isinstance(value, int) or value is None:
+        value = "" if value is None else str(value)
+    if not isinstance(value, str):
+        return from_values(value, hints)
+    text = plain(value).strip("\n")
+    if "\n" in text:
+        found = [record.content for record in read_text(enumerate(text.split("\n")), hints)]
+    else:
+        found = [read_line(text, hints).content]
+    if len(found) != 1:
+        raise InputError("this field does not hold one puzzle")
+    if isinstance(found[0], InputError):
+        raise InputError(found[0].cause)
+    return found[0]
+
+
+def entry(value: Any, solution: Any, title: Any, hints: Hints) -> Record:
+    """A puzzle with the solution and the title that stand beside it, if any do."""
+    puzzle = one_puzzle(value, hints)
+    if title not in (None, ""):
+        puzzle = retitled(puzzle, str(title))
+    if solution in (None, "", []):
+        return Record(puzzle)
+    try:
+        same_board = Hints(size=puzzle.size, alphabet=puzzle.alphabet or None)
+        return Record(
+            puzzle, solution=Grid(puzzle.board, one_puzzle(solution, same_board).givens.digits)
+        )
+    except (InputError, PuzzleError) as error:
+        return Record(puzzle, solution=InputError(f"in the solution: {error}"))
+
+
+def _holds_cells(value: Any) -> bool:
+    if isinstance(value, str):
+        return len(value) >= 16 and looks_like_cells("".join(value.split()))
+    if isinstance(value, list) and value and not isinstance(value[0], list | dict):
+        return len(value) >= 16 or (isinstance(value[0], str) and looks_like_cells(value[0]))
+    return isinstance(value, list | dict) and bool(value)
+
+
+def _from_object(data: dict[str, Any], hints: Hints, line: int, title: str) -> Iterator[Record]:
+    keys = list(data)
+    value, solution, name = (
+        None if (at := find_name(keys, names)) is None else data[keys[at]]
+        for names in (PUZZLE_NAMES, SOLUTION_NAMES, TITLE_NAMES)
+    )
+    if "satdoku" in data:
+        yield attempt(line, native.from_data, data, hints)
+    elif isinstance(data.get("definition"), dict):
+        yield attempt(line, native.from_data, data["definition"], hints)
+    elif isinstance(data.get("candidates"), list) and "status" not in data:
+        yield attempt(line, entry, data["candidates"], solution, name or title, hints)
+    elif value is not None and not isinstance(value, dict) and not _is_many(value, hints):
+        if unknown := {"regions", "cages", "constraints", "rules"}.intersection(data):
+            if "status" not in data:
+                yield failure(line, f"{min(unknown)!r} is read only in satdoku's own format")
+                return
+        yield attempt(line, entry, value, solution, name or title, hints)
+    elif inner := [(key, item) for key, item in data.items() if _holds_cells(item)]:
+        for key, item in [("", value)] if isinstance(value, list | dict) else inner:
+            yield from records_in(item, hints, line, key)
+    else:
+        yield failure(line, f"this object has no puzzle; name its field {PUZZLE_NAMES[0]!r}")
+
+
+def _is_candidate_list(item: Any) -> bool:
+    if not isinstance(item, list):
+        return not isinstance(item, dict)
+    return all(type(digit) is int and digit > 0 for digit in item) and item == sorted(set(item))
+
+
+def _is_many(items: Any, hints: Hints) -> bool:
+    """Whether a list holds puzzles, and not one puzzle's rows or cells."""
+    if not isinstance(items, list) or not items:
+        return False
+    if any(isinstance(item, dict) for item in items):
+        return True
+    lists = [item for item in items if isinstance(item, list)]
+    if any(isinstance(cell, list | dict) for item in lists for cell in item):
+        return not all(_is_candidate_list(cell) for item in lists for cell in item)
+    sized: list[Any] = lists or [item for item in items if isinstance(item, str)]
+    ((width, _),) = Counter(map(len, sized)).most_common(1) or [(0, 0)]
+    if not lists and sized:
+        width = len(sized[0].split()) if " " in sized[0].strip() else width
+    if width > SIZES[-1] or width not in (16, 25, 36):
+        return width > SIZES[-1]
+    if hints.size or abs(len(items) - width) > 1:
+        return hints.size != width
+    # Small puzzles or the rows of a large one: the digits decide, as in plain text.
+    small = {str(digit) for digit in range(1, int(width**0.5) + 1)}
+    used = {str(cell) for item in sized for cell in item} - {"0", ".", "None", " "}
+    return bool(used) and used <= small
+
+
+def records_in(value: Any, hints: Hints, line: int, title: str = "") -> Iterator[Record]:
+    if isinstance(value, dict):
+        yield from _from_object(value, hints, line, title)
+    elif not _is_many(value, hints):
+        yield attempt(line, entry, value, None, title, hints)
+    else:
+        for number, item in enumerate(value, 1):
+            for record in records_in(item, hints, line):
+                if isinstance(error := record.content, InputError):
+                    record = failure(line, f"item {number}: {error.cause}")
+                yield record

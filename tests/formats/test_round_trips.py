@@ -1,0 +1,82 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import satdoku
+from satdoku import Board, InputError, OptionError, Puzzle
+from satdoku.formats.writing import WRITERS
+from tests.formats.test_families import SAMPLES, contents
+from tests.support import PUZZLES, SOLVED, WIKI, example, run
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=20)
+
+
+@st.composite
+def puzzles(draw, sizes=(4, 5, 6, 9, 10, 12, 16, 25)):
+    size, random = draw(st.sampled_from(sizes)), draw(st.randoms(use_true_random=True))
+    share = draw(st.sampled_from([0.05, 0.4, 1]))
+    digits = [random.randint(1, size) * (random.random() < share) for _ in range(size * size)]
+    return Puzzle(Board(size), givens=digits, title=draw(st.text(max_size=12)))
+
+
+@pytest.mark.parametrize("name", WRITERS)
+@seeded
+@given(st.data())
+def test_write_then_read_is_the_identity(name, data):
+    form = WRITERS[name]
+    one = data.draw(puzzles([9]) if form.only_9x9 else puzzles())
+    written = [one] if form.between is None else [one, data.draw(puzzles([one.size]))]
+    assert contents(satdoku.convert(written, name)) == written
+
+
+@settings(seeded, max_examples=600)
+@given(st.sampled_from(sorted(SAMPLES)), st.data())
+def test_a_damaged_file_gives_puzzles_or_our_own_errors(name, data):
+    damaged = bytearray(SAMPLES[name].encode())
+    for _ in range(data.draw(st.integers(1, 4))):
+        start = data.draw(st.integers(0, len(damaged)))
+        damaged[start : start + data.draw(st.integers(0, 12))] = data.draw(st.binary(max_size=3))
+    found = contents(bytes(damaged))
+    assert found and all(isinstance(item, Puzzle | InputError) for item in found)
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_nothing_is_lost_in_silence(name):
+    limited = Puzzle(Board(9), candidates={"r1c1": [1, 2]})
+    for puzzle, able in (example("jigsaw"), ()), (limited, ("candidates", "pencilmarks", "sdx")):
+        if name in (*able, "json", "jsonl", "toml"):
+            assert satdoku.parse(satdoku.convert(puzzle, name)) == puzzle
+        else:
+            with pytest.raises(OptionError, match="cannot hold"):
+                satdoku.convert(puzzle, name)
+
+
+@pytest.mark.parametrize(
+    "name", ["csv", "tsv", "opensudoku", "jsonl", "toml", "line", "grid", "sdk"]
+)
+def test_titles_stay_text(name):
+    title = "=SUM(1;2) <b>\"&',"
+    text = satdoku.convert(Puzzle(Board(9), givens=satdoku.parse(WIKI).givens, title=title), name)
+    assert satdoku.parse(text).title == title
+    if name == "csv":
+        assert list(csv.reader(io.StringIO(text)))[1][0] == "'" + title
+
+
+def test_convert_command(tmp_path):
+    assert (
+        run("convert", f"{WIKI} {SOLVED}", "--to", "csv").stdout
+        == f"title,puzzle,solution\n,{WIKI},{SOLVED}\n"
+    )
+    assert run("convert", PUZZLES / "set.txt", "-o", tmp_path / "one.sdk").exit_code == 2
+    assert run("convert", PUZZLES / "jigsaw.txt", "-o", tmp_path / "j.csv").exit_code == 2
+    assert not list(tmp_path.iterdir())
+    (mine := tmp_path / "mine.txt").write_text(f"{WIKI}\n123\n")
+    assert (
+        run("convert", mine, "-o", mine).exit_code
+        == run("encode", WIKI, mine, "-o", mine).exit_code
+        == 2
+    )
+    assert mine.read_text() == f"{WIKI}\n123\n"
