@@ -5,6 +5,7 @@
 'unique'
 """
 
+from satdoku import rules
 from satdoku.analysis.audit import audit
 from satdoku.analysis.cases import random_cases
 from satdoku.analysis.comparison import compare
@@ -15,6 +16,7 @@ from satdoku.analysis.generation import generate
 from satdoku.analysis.harness import crosscheck
 from satdoku.analysis.proof import prove, verify
 from satdoku.analysis.relaxation import relax
+from satdoku.analysis.rule_check import check_rule
 from satdoku.analysis.solving import Verdict, check_unique, count, solutions, solve
 from satdoku.analysis.tracing import trace
 from satdoku.encodings.at_most_one import AT_MOST_ONE
@@ -42,7 +44,7 @@ from satdoku.model.board import Board
 from satdoku.model.cell import Cell
 from satdoku.model.checking import check
 from satdoku.model.grid import Grid
-from satdoku.model.primitives import AllDifferent
+from satdoku.model.primitives import AllDifferent, Automaton, Linear, Table
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule
 from satdoku.render.pages import write_pages
@@ -61,6 +63,7 @@ __all__ = [
     "BACKENDS",
     "ENCODINGS",
     "AllDifferent",
+    "Automaton",
     "Backend",
     "Backtrack",
     "Board",
@@ -74,6 +77,7 @@ __all__ = [
     "Grid",
     "Ilp",
     "InputError",
+    "Linear",
     "OptionError",
     "OutOfTime",
     "Puzzle",
@@ -84,10 +88,12 @@ __all__ = [
     "SatdokuWarning",
     "Search",
     "SolverError",
+    "Table",
     "Verdict",
     "arc_consistency",
     "audit",
     "check",
+    "check_rule",
     "check_unique",
     "compare",
     "convert",
@@ -108,6 +114,7 @@ __all__ = [
     "rate",
     "read",
     "relax",
+    "rules",
     "show",
     "solutions",
     "solve",

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from random import Random
 
+from satdoku.analysis.decorating import kept_by
 from satdoku.analysis.sampling import random_grid, random_jigsaw
 from satdoku.analysis.solving import check_unique
 from satdoku.model.board import Board
 from satdoku.model.cell import digits_of
+from satdoku.model.checking import check
 from satdoku.model.grid import Grid
 from satdoku.model.lowering import open_domains
 from satdoku.model.puzzle import Puzzle
+from satdoku.model.rules.catalogue import RULES
 
 KINDS = ("unique", "multiple", "none")
 # Size, and whether the regions are irregular. Their number shares no factor with that of KINDS.
@@ -19,13 +22,26 @@ _SHAPES = ((4, False), (6, False), (9, False), (6, True), (8, False), (5, True),
 _MOST_BLANKS = 80  # keeps the large cases quick
 
 
-def random_cases(count: int, seed: int = 0, size: int | None = None) -> Iterator[Puzzle]:
-    """Puzzles of each kind in turn, on several boards or on the standard one of `size`."""
+def random_cases(
+    count: int, seed: int = 0, size: int | None = None, variants: bool | None = None
+) -> Iterator[Puzzle]:
+    """Puzzles of each kind in turn, on several boards or on the standard one of `size`.
+
+    `variants` gives variant rules to all or to none; by default, without a `size`, to every fourth.
+    """
     for index in range(count):
         random = Random(f"{seed}/{index}")
         shape = (size, False) if size else _SHAPES[index % len(_SHAPES)]
-        while not (case := _case(_filled(*shape, random), KINDS[index % len(KINDS)], random)):
-            pass
+        decorated = (not size and index % 4 == 3) if variants is None else variants
+        if decorated and not size and shape[0] > 6:
+            shape = 6, False
+        case = None
+        while not case:
+            full = _filled(*shape, random)
+            kinds = random.sample(list(RULES.values()), 3 * decorated)
+            rules = [rule for kind in kinds for rule in kept_by(full.givens, kind, random)]
+            if check(full := full.with_rules(rules)).status == "solved":
+                case = _case(full, KINDS[index % len(KINDS)], random)
         yield case
 
 
@@ -55,6 +71,7 @@ def _case(puzzle: Puzzle, kind: str, random: Random) -> Puzzle | None:
         for digit in digits_of(domain)
         if digit != solution[cell]
     ]
-    return (
+    spoiled = (
         puzzle.with_givens(dict([*puzzle.clues.items(), random.choice(wrong)])) if wrong else None
     )
+    return spoiled if spoiled and not check(spoiled).violations else None

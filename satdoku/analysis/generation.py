@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
+from satdoku.analysis.decorating import cages, thermometers
 from satdoku.analysis.digging import dig
 from satdoku.analysis.explanation import rating_of
 from satdoku.analysis.sampling import random_grid, random_jigsaw
@@ -17,6 +18,8 @@ from satdoku.logic.techniques import RATINGS
 from satdoku.model.board import Board, boxed_board
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
+from satdoku.model.rule import Rule
+from satdoku.model.rules import dots, layout
 
 # Each maps a row, a column and the last index to the cell's image.
 SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
@@ -25,6 +28,16 @@ SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
     "mirror": lambda r, c, last: (r, last - c),
     "diagonal": lambda r, c, last: (c, r),
 }
+# Rules that the grid must be chosen to keep, and rules that are drawn onto a finished grid.
+_BEFORE: dict[str, list[Rule]] = {
+    "diagonal": [layout.Diagonal(), layout.Diagonal(rising=True)],
+    "anti-knight": [layout.AntiKnight()],
+    "anti-king": [layout.AntiKing()],
+    "disjoint-groups": [layout.DisjointGroups()],
+    "non-consecutive": [dots.NonConsecutive()],
+}
+_AFTER = {"killer": cages, "thermometer": thermometers}
+VARIANTS = (*_AFTER, *_BEFORE)
 FEWEST_GIVENS = {4: 4, 6: 8, 9: 17}  # proved for these sizes with rectangular boxes
 PATIENCE = 60.0  # seconds for each puzzle of an unlikely request that has no time limit
 
@@ -44,8 +57,13 @@ class Recipe:
     difficulty: str | None = None
     givens: int | None = None
     jigsaw: bool = False
+    rules: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        if unknown := set(self.rules).difference(VARIANTS):
+            raise OptionError(
+                f"cannot generate {min(unknown)!r}; choose from {', '.join(VARIANTS)}"
+            )
         size = self.board.size
         for name, value, choices in (
             ("symmetry", self.symmetry, SYMMETRIES),
@@ -53,16 +71,16 @@ class Recipe:
         ):
             if value is not None and value not in choices:
                 raise OptionError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
-        classic = not self.jigsaw and 1 not in (self.board.box or (1,))
+        classic = not self.jigsaw and not self.rules and 1 not in (self.board.box or (1,))
         if self.difficulty not in (None, "easy"):
             if classic and size == 4:
                 raise OptionError("every 4x4 puzzle is easy")
-            if (self.givens or 0) > size * size - 4:
+            if not self.rules and (self.givens or 0) > size * size - 4:
                 raise OptionError(f"every puzzle with {self.givens} givens is easy")
         if self.givens is None:
             return
         # With fewer than size - 1 givens, two digits are absent and could be swapped.
-        fewest = FEWEST_GIVENS.get(size, size - 1) if classic else size - 1
+        fewest = FEWEST_GIVENS.get(size, size - 1) if classic else 0 if self.rules else size - 1
         if not fewest <= self.givens <= size * size:
             raise OptionError(
                 f"a {size}x{size} puzzle with one solution has from {fewest} to {size * size} givens, not {self.givens}"
@@ -93,29 +111,44 @@ class Recipe:
         orbits = self.orbits()
         while True:
             deadline.check()
-            if self.jigsaw:
-                solution = random_jigsaw(self.board.size, random, deadline)
-            else:
-                solution = random_grid(Puzzle(self.board), random, deadline) or self._no_grid()
+            rules = [rule for name in self.rules for rule in _BEFORE.get(name, ())]
+            solution = random_jigsaw(self.board.size, random, deadline) if self.jigsaw else None
+            if rules or not solution:
+                board = solution.board if solution else self.board
+                solution = random_grid(Puzzle(board, rules), random, deadline)
+            if not solution:
+                if self.jigsaw:
+                    continue
+                raise OptionError("no grid of this size keeps these rules")
+            rules += (
+                r for name in self.rules if name in _AFTER for r in _AFTER[name](solution, random)
+            )
             random.shuffle(orbits)
             puzzle, minimal = dig(
-                Puzzle(solution.board), solution, orbits, deadline, self.givens or 0
+                Puzzle(solution.board, rules), solution, orbits, deadline, self.givens or 0
             )
             if self.givens is not None and len(puzzle.clues) != self.givens:
                 continue
             if self.difficulty is None or rating_of(puzzle, deadline)[1] == self.difficulty:
                 return Generated(puzzle, verified(puzzle, solution), minimal)
 
-    def _no_grid(self) -> Grid:
-        raise OptionError("no grid keeps these rules")
-
     def series(self, count: int, seed: int | None, timeout: float | None) -> Iterator[Generated]:
         """Each puzzle depends on the seed and its own place only."""
         seed = Random().getrandbits(64) if seed is None else seed
-        deadline, unlikely = Deadline(timeout), self.givens or self.difficulty
+        deadline, unlikely = (
+            Deadline(timeout),
+            self.givens is not None or self.difficulty or self.rules,
+        )
         for index in range(count):
             own = Deadline(PATIENCE) if timeout is None and unlikely else deadline
             yield self.make(Random(f"{seed}/{index}"), own)
+
+
+def variant_names(rules: str | Iterable[str]) -> tuple[str, ...]:
+    """Names from lists with commas; `antiknight` is `anti-knight`."""
+    known = {name.replace("-", ""): name for name in VARIANTS} | {"thermo": "thermometer"}
+    words = ",".join([rules] if isinstance(rules, str) else rules).replace(",", " ").split()
+    return tuple(dict.fromkeys(known.get(word.replace("-", ""), word) for word in words))
 
 
 def generate(
@@ -126,9 +159,12 @@ def generate(
     difficulty: str | None = None,
     givens: int | None = None,
     jigsaw: bool = False,
+    rules: str | Iterable[str] = (),
     box: tuple[int, int] | None = None,
     timeout: float | None = None,
 ) -> Puzzle:
     """A puzzle with one solution: minimal within its symmetry, unless `givens` is set."""
-    recipe = Recipe(boxed_board(size, box), symmetry, difficulty, givens, jigsaw)
+    recipe = Recipe(
+        boxed_board(size, box), symmetry, difficulty, givens, jigsaw, variant_names(rules)
+    )
     return next(recipe.series(1, seed, timeout)).puzzle

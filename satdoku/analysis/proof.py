@@ -15,7 +15,7 @@ from satdoku.encodings.formula import Clause
 from satdoku.errors import InputError, OptionError, OutOfTime, SolverError
 from satdoku.formats.files import PathLike, replacing
 from satdoku.formats.native import to_toml
-from satdoku.formats.reading import load
+from satdoku.formats.reading import load, parse
 from satdoku.formats.source import lines_of, opened
 from satdoku.model.checking import check
 from satdoku.model.grid import Grid
@@ -61,7 +61,8 @@ def prove(puzzle: Puzzle, directory: PathLike, *, timeout: float | None = None) 
     if verdict.status not in ("unique", "none"):
         return verdict
     try:
-        clauses = frozen.frozen_clauses(puzzle, verdict.solution, deadline)
+        stored = parse(to_toml(puzzle))  # a user's rule is kept as its primitives
+        clauses = frozen.frozen_clauses(stored, verdict.solution, deadline)
         # Of PySAT's solvers, a fresh cadical195 is one whose proofs the checkers accept.
         with PysatEngine(clauses, deadline, "cadical195", proof=True) as engine:
             if engine.solve((), deadline):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from random import Random
 
+from satdoku.analysis.solving import solve
 from satdoku.deadline import NEVER, Deadline
 from satdoku.errors import OutOfTime
 from satdoku.model.board import Board
@@ -17,7 +19,18 @@ def random_grid(puzzle: Puzzle, random: Random, deadline: Deadline = NEVER) -> G
     """A solution drawn by lot, though not uniformly."""
     if puzzle.size > 16 and puzzle.board.box and not (puzzle.rules or puzzle.clues):
         return _shuffled_pattern(puzzle.board, random)
-    return FastSearch(puzzle, deadline, random).solve()
+    try:
+        return FastSearch(puzzle, deadline, random).solve(restarts=4 if puzzle.rules else None)
+    except OutOfTime:  # tight rules are the SAT solver's work: guess a few digits for it
+        deadline.check()
+    guesses = {
+        cell: random.choice(puzzle.board.digits) for cell in random.sample(puzzle.board.cells, 6)
+    }
+    for count in range(len(guesses), -1, -1):
+        start = puzzle.with_givens(dict(islice(guesses.items(), count)) | puzzle.clues)
+        if grid := solve(start, timeout=deadline.left):
+            return grid
+    return None
 
 
 def _shuffled_pattern(board: Board, random: Random) -> Grid:

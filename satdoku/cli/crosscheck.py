@@ -37,11 +37,14 @@ from satdoku.solvers.registry import BACKENDS
 class WithRandomCases(Inputs):
     count: int
     seed: int
+    variants: bool | None
 
     def __iter__(self) -> Iterator[Record]:
         if self.arguments:
             yield from super().__iter__()
-        for number, puzzle in enumerate(random_cases(self.count, self.seed, self.hints.size), 1):
+        for number, puzzle in enumerate(
+            random_cases(self.count, self.seed, self.hints.size, self.variants), 1
+        ):
             yield Record(puzzle, source=f"random case {number}")
 
     def estimate(self) -> int | None:
@@ -112,6 +115,7 @@ def _harness(**values: Any) -> tuple[Harness, list[str]]:
 @with_inputs
 @click.option("--random", type=click.IntRange(min=1), metavar="N", help="Make N cases.")
 @click.option("--seed", type=int, default=0, help="Seed for --random.")
+@click.option("--variants/--no-variants", default=None, help="Variant rules in all cases, or none.")
 @bundle(
     "setup",
     _harness,
@@ -139,7 +143,12 @@ def _harness(**values: Any) -> tuple[Harness, list[str]]:
 @json_option
 @stats_option
 def crosscheck(
-    inputs: Inputs, random: int | None, seed: int, setup: tuple[Harness, list[str]], **settings: Any
+    inputs: Inputs,
+    random: int | None,
+    seed: int,
+    variants: bool | None,
+    setup: tuple[Harness, list[str]],
+    **settings: Any,
 ) -> int:
     """Run every backend on the same puzzles and compare.
 
@@ -150,7 +159,7 @@ def crosscheck(
       satdoku crosscheck --random 30 --size 9 --external 'python mine.py'
     """
     if random:
-        inputs = WithRandomCases(inputs.arguments, inputs.hints, random, seed)
+        inputs = WithRandomCases(inputs.arguments, inputs.hints, random, seed, variants)
     tally = Tally()
     stories: list[str] = []
 

@@ -14,6 +14,7 @@ import click
 
 from satdoku.cli.output import tell
 from satdoku.errors import InputError
+from satdoku.formats.fpuzzles import LINK
 from satdoku.formats.reading import only, records, text_records
 from satdoku.formats.record import Hints, Record
 from satdoku.formats.source import opened
@@ -26,7 +27,9 @@ def is_literal(argument: str) -> bool:
     """Whether an argument is a puzzle, good or bad, and not the name of a file that is missing."""
     if argument == "-" or os.path.exists(argument):
         return False
-    if "\n" in argument or argument.lstrip().startswith(("[", "{")):
+    if "\n" in argument or "://" in argument or LINK.search(argument):
+        return True
+    if argument.lstrip().startswith(("[", "{")):
         return True
     cells = sum(char in "0123456789.-_*?x ,|" for char in argument)
     if len(argument) >= 81 and not _FILE_NAME.fullmatch(argument) and "/" not in argument:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from satdoku.analysis.generation import SYMMETRIES, Generated, Recipe
+from satdoku.analysis.generation import SYMMETRIES, VARIANTS, Generated, Recipe, variant_names
 from satdoku.analysis.solving import check_unique
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import (
@@ -23,6 +23,7 @@ from satdoku.cli.options import (
 from satdoku.cli.output import BAD_INPUT, OUT_OF_TIME, progress, tell, worst, write_lines
 from satdoku.cli.questions import EXIT_STATUS, jsonable, puzzle_fields
 from satdoku.errors import InputError, OutOfTime
+from satdoku.formats.native import to_toml
 from satdoku.formats.record import Hints
 from satdoku.formats.writing import puzzle_line
 from satdoku.logic.techniques import RATINGS
@@ -39,7 +40,9 @@ def _text(made: Generated, as_json: bool, alone: bool) -> str:
             "minimal": made.minimal,
         }
         return json.dumps(jsonable(fields))
-    return draw(made.puzzle) if alone else puzzle_line(made.puzzle)
+    if not alone:
+        return puzzle_line(made.puzzle)
+    return to_toml(made.puzzle).rstrip() if made.puzzle.rules else draw(made.puzzle)
 
 
 @click.command()
@@ -50,6 +53,13 @@ def _text(made: Generated, as_json: bool, alone: bool) -> str:
 @click.option("--symmetry", type=click.Choice(list(SYMMETRIES)))
 @click.option("--difficulty", type=click.Choice(RATINGS))
 @click.option("--givens", type=int, metavar="G", help="Exactly so many givens.")
+@click.option(
+    "--rules",
+    multiple=True,
+    callback=lambda ctx, param, words: variant_names(words),
+    metavar="LIST",
+    help=f"{', '.join(VARIANTS)}.",
+)
 @click.option("--jigsaw", is_flag=True, help="Irregular regions.")
 @click.option(
     "--timeout", type=float, callback=seconds, metavar="SECONDS", help="For the whole run."

@@ -7,10 +7,12 @@ from functools import lru_cache
 
 from satdoku.deadline import Deadline
 from satdoku.encodings.formula import Clause, Cube, Formula, Group, Source
+from satdoku.encodings.paths import add_constraint
 from satdoku.errors import OptionError
 from satdoku.model.board import Board
 from satdoku.model.cell import digits_of
-from satdoku.model.lowering import Constraint, lower, open_domains
+from satdoku.model.implied import strengthened
+from satdoku.model.lowering import distinct_only, lower, open_domains, others_only
 from satdoku.model.puzzle import Puzzle
 
 AtMostOne = Callable[[list[int], Callable[[], int]], Iterable[Clause]]
@@ -46,28 +48,34 @@ class Builder:
     """An encoding is a function that takes a Builder, says how cells are written, and adds clauses.
 
     Cells are indices in row order. Start with `direct()` or `represent()`, and announce each run
-    of clauses with `family()`. The givens are added afterwards, for every encoding.
+    of clauses with `family()`. The givens and variant rules are added afterwards, for every encoding.
     """
 
     def __init__(
-        self, puzzle: Puzzle, amo: AtMostOne, reduce: bool, numbering: str, deadline: Deadline
+        self,
+        puzzle: Puzzle,
+        amo: AtMostOne,
+        reduce: bool,
+        numbering: str,
+        implied: bool,
+        deadline: Deadline,
     ) -> None:
         self.formula = Formula(puzzle)
         self.board = puzzle.board
         self.cells = range(puzzle.size**2)
         self.reduce = reduce
-        self.constraints = lower(puzzle.board, puzzle.rules)
+        self.implied = implied
+        self._once = reduce and not implied  # a solver drops duplicates quicker than Python does
+        self._constraints = (strengthened if implied else lower)(puzzle.board, puzzle.rules)
+        #: The all-different constraints: rows, columns, boxes, and those of other rules.
+        self.distinct = distinct_only(self._constraints)
         self.domains = open_domains(puzzle) if reduce else [self.board.all_digits] * len(self.cells)
         self._amo = amo
         self._numbering = numbering
-        self._deadline = deadline
+        self.deadline = deadline
+        self._fixed: set[int] = set()  # the settled variables, in both signs
         self._pairs: set[int] = set()
         self._channels: dict[tuple[int, int], int] = {}
-
-    @property
-    def distinct(self) -> list[Constraint]:
-        """The all-different constraints: rows, columns, boxes, and those from other rules."""
-        return list(self.constraints)
 
     def digits(self, cell: int) -> tuple[int, ...]:
         """The digits that the cell may hold: all of them, unless reducing."""
@@ -105,6 +113,7 @@ class Builder:
             if given and domain:
                 settled.update(row[given])
             settled.update([-c[0] for d, c in row.items() if not domain >> d & 1 and len(c) == 1])
+        self._fixed = settled | {-literal for literal in settled}
 
     def literal(self, cell: int, digit: int) -> int:
         """One literal for "the cell holds the digit", defined on first use if there is none."""
@@ -128,22 +137,25 @@ class Builder:
 
     def family(self, name: str, source: Source = None) -> None:
         """Label the clauses that follow."""
-        self._deadline.check()
+        self.deadline.check()
         self.formula.groups.append(Group(len(self.formula.clauses), name, source))
 
     def add(self, clause: Iterable[int]) -> None:
-        if (rest := self.formula.simplified(clause)) is not None:
-            self.formula.clauses.append(rest)
+        literals, settled = list(clause), self.formula.settled
+        if self._fixed.isdisjoint(literals):
+            self.formula.clauses.append(literals)
+        elif settled.isdisjoint(literals):
+            self.formula.clauses.append([x for x in literals if -x not in settled])
 
     def at_most_one(self, literals: Sequence[int]) -> None:
         """At most one of the literals is true, by the chosen method."""
         settled, clauses = self.formula.settled, self.formula.clauses
-        free = [x for x in literals if x not in settled and -x not in settled]
-        if true := sum(x in settled for x in literals):
+        free = [x for x in literals if x not in self._fixed]
+        if len(free) < len(literals) and (true := sum(x in settled for x in literals)):
             clauses.extend([[]] if true > 1 else ([-x] for x in free))
         elif len(free) > 1:
             made = self._amo(free, self.variable)
-            clauses.extend(filter(self._is_new, made) if self.reduce else made)
+            clauses.extend(filter(self._is_new, made) if self._once else made)
 
     def _is_new(self, clause: Clause) -> bool:
         """Two cells that share a line and a box would get the same binary clause twice."""
@@ -157,10 +169,12 @@ class Builder:
         return True
 
     def finish(self) -> Formula:
-        """Add what is given per cell."""
+        """Add the other primitives, and what is given per cell."""
         formula, puzzle = self.formula, self.formula.puzzle
         if not formula.cubes:
             raise OptionError("an encoding must call direct() or represent()")
+        for constraint in others_only(self._constraints):
+            add_constraint(self, constraint)
         domains = self.domains if self.reduce else puzzle.domains()
         for cell, (domain, given) in enumerate(zip(domains, puzzle.givens.digits, strict=True)):
             cubes, place = formula.cubes[cell], self.board.cells[cell]

@@ -10,6 +10,7 @@ from satdoku.encodings.builder import Builder
 from satdoku.encodings.formula import Cube
 from satdoku.errors import OptionError
 from satdoku.model.cell import digits_of
+from satdoku.model.rule import Unit
 
 Encoding = Callable[[Builder], None]
 
@@ -47,19 +48,20 @@ class Direct:
 
     def __call__(self, b: Builder) -> None:
         b.direct()
+        options = [{digit: b.literal(cell, digit) for digit in b.digits(cell)} for cell in b.cells]
         for cell in b.cells:
-            literals = [b.literal(cell, digit) for digit in b.digits(cell)]
+            literals = list(options[cell].values())
             if "cell-alo" in self.families:
                 b.family("cell-alo", b.board.cells[cell])
                 b.add(literals)
             if "cell-amo" in self.families:
                 b.family("cell-amo", b.board.cells[cell])
                 b.at_most_one(literals)
-        for _, cells, rule in b.distinct:
+        for _, cells, rule, _ in b.distinct:
             places: dict[int, list[int]] = {digit: [] for digit in b.board.digits}
             for cell in cells:
-                for digit in b.digits(cell):
-                    places[digit].append(b.literal(cell, digit))
+                for digit, literal in options[cell].items():
+                    places[digit].append(literal)
             alo, amo = f"{rule.family}-alo", f"{rule.family}-amo"
             is_unit = amo in FAMILIES
             if len(cells) == b.board.size and (alo if is_unit else "row-alo") in self.families:
@@ -116,11 +118,12 @@ def order(b: Builder) -> None:
 def _pairs_differ(b: Builder) -> None:
     """Without a variable per digit, all-different is said pair by pair and digit by digit."""
     done: set[tuple[int, int]] = set()
-    for _, cells, rule in b.distinct:
+    for _, cells, rule, _ in b.distinct:
         b.family(f"{rule.family}-differ", rule)
         for x, y in combinations(sorted(cells), 2):
             if (x, y) not in done:
-                done.add((x, y))
+                if isinstance(rule, Unit):  # any other rule can be switched off
+                    done.add((x, y))
                 for digit in digits_of(b.domains[x] & b.domains[y]):
                     b.add(b.is_not(x, digit) + b.is_not(y, digit))
 

@@ -21,6 +21,7 @@ class CnfOptions:
     amo: str | AtMostOne | None = None
     reduce: bool | None = None
     numbering: str = "standard"
+    implied: bool = False  # also what follows from several rules together
 
     def __post_init__(self) -> None:
         if not callable(self.encoder()) or not callable(self.at_most_one()):
@@ -44,7 +45,7 @@ class CnfOptions:
 
     def build(self, puzzle: Puzzle, deadline: Deadline = NEVER) -> Formula:
         builder = Builder(
-            puzzle, self.at_most_one(), self.reduces(puzzle), self.numbering, deadline
+            puzzle, self.at_most_one(), self.reduces(puzzle), self.numbering, self.implied, deadline
         )
         self.encoder()(builder)
         return builder.finish()

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING
 from satdoku.deadline import NEVER, Deadline
 from satdoku.encodings.formula import model_grid
 from satdoku.errors import PuzzleError, SolverError
-from satdoku.model.cell import CellLike, digits_of
+from satdoku.model.cell import CellLike, digits_of, mask_of
+from satdoku.model.graph import graph_of
 from satdoku.model.grid import Grid
-from satdoku.model.lowering import lower, open_domains
+from satdoku.model.implied import strengthened
+from satdoku.model.lowering import Constraint, distinct_only, open_domains, others_only
+from satdoku.model.primitives import Linear, Table
 from satdoku.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -41,11 +44,37 @@ class CpSatModel:
         # One parse of protobuf text is several times quicker than a call per variable.
         text = ["variables{domain:[1,1]}", "variables{domain:[0,1]}" * (count - 1)]
         text += (_group("exactly_one", list(row.values())) for row in self._booleans)
-        for constraint in lower(puzzle.board, puzzle.rules):
+        constraints = strengthened(puzzle.board, puzzle.rules)
+        for constraint in distinct_only(constraints):
             deadline.check()
             text += self._all_different(constraint.cells)
         if not self.model.proto.parse_text_format("".join(text)):
             raise SolverError("OR-Tools did not accept the model")
+        for constraint in others_only(constraints):
+            deadline.check()
+            self._native(constraint, deadline)
+
+    def _native(self, constraint: Constraint, deadline: Deadline) -> None:
+        primitive, model = constraint.primitive, self.model
+        cells = list(map(self.cell, primitive.cells))
+        if isinstance(primitive, Linear) and not constraint.distinct:
+            total = sum(w * cell for w, cell in zip(primitive.weights, cells, strict=True))
+            model.add_linear_constraint(total, primitive.low, primitive.high)
+        elif isinstance(primitive, Table) and primitive.allowed:
+            model.add_allowed_assignments(cells, sorted(primitive.allowed))
+        else:
+            graph = graph_of(constraint, list(map(mask_of, self._booleans)), deadline)
+            depth = len(graph) + 1  # a state is a node and its layer
+            moves = [
+                (source * depth + layer, digit, target * depth + layer + 1)
+                for layer, edges in enumerate(graph)
+                for source, target, mask in edges
+                for digit in digits_of(mask)
+            ]
+            if moves:
+                model.add_automaton(cells, 0, [len(graph)], moves)
+            else:
+                model.add_bool_or([])
 
     def _all_different(self, cells: tuple[int, ...]) -> list[str]:
         places: dict[int, list[int]] = {digit: [] for digit in self.puzzle.board.digits}

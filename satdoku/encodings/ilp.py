@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from satdoku.deadline import NEVER, Deadline
 from satdoku.encodings.builder import direct_variable
 from satdoku.encodings.formula import model_grid
-from satdoku.model.cell import digits_of
+from satdoku.model.cell import digits_of, mask_of
+from satdoku.model.graph import Graph, graph_of
 from satdoku.model.grid import Grid
-from satdoku.model.lowering import lower, open_domains
+from satdoku.model.implied import strengthened
+from satdoku.model.lowering import distinct_only, lower, open_domains, others_only, supports
+from satdoku.model.primitives import Linear, Table
 from satdoku.model.puzzle import Puzzle
 
 
@@ -54,11 +57,50 @@ class IntegerProgram:
         for cell, row, domain in zip(board.cells, self.choices, domains, strict=True):
             if not reduce and domain != board.all_digits:
                 self.add(f"given at {cell}", [(row[d], 1) for d in digits_of(domain)], "=", 1)
-        for _, cells, rule in lower(board, puzzle.rules):
+        constraints = (strengthened if reduce else lower)(board, puzzle.rules)
+        for _, cells, rule, _ in distinct_only(constraints):
             deadline.check()
             for digit in board.digits:
-                terms = [(self.choices[c][digit], 1) for c in cells if digit in self.choices[c]]
+                terms = [term for cell in cells for term in self._terms(cell, [digit], 1)]
                 self.add(str(rule), terms, "=" if len(cells) == size else "<=", 1)
+        offered = [mask_of(row) for row in self.choices]
+        for constraint in others_only(constraints):
+            deadline.check()
+            primitive, label = constraint.primitive, str(constraint.rule)
+            if isinstance(primitive, Linear):
+                weighted = zip(constraint.cells, primitive.weights, strict=True)
+                terms = [(x, w * d) for cell, w in weighted for d, x in self.choices[cell].items()]
+                self.add(label, terms, ">=", primitive.low)
+                self.add(label, terms, "<=", primitive.high)
+            elif isinstance(primitive, Table) and len(constraint.cells) <= 2:
+                for one, digit, other, partners in supports(constraint, offered):
+                    self.add(
+                        label,
+                        self._terms(one, [digit], 1) + self._terms(other, partners, -1),
+                        "<=",
+                        0,
+                    )
+            else:
+                self._flow(label, constraint.cells, graph_of(constraint, offered, deadline))
+
+    def _terms(self, cell: int, digits: Iterable[int], weight: int) -> list[tuple[int, int]]:
+        return [(self.choices[cell][d], weight) for d in digits if d in self.choices[cell]]
+
+    def _flow(self, label: str, cells: tuple[int, ...], graph: Graph) -> None:
+        """One unit flows through the graph, and in each layer along the cell's digit."""
+        arriving = {0: [(0, 1)]}
+        for cell, edges in zip(cells, graph, strict=True):
+            balance, arriving = arriving, {}
+            using = {digit: [(x, -1)] for digit, x in self.choices[cell].items()}
+            for source, target, mask in edges:
+                for digit in digits_of(mask):
+                    self.top += 1
+                    self.names[self.top] = "edge"
+                    balance[source].append((self.top, -1))
+                    arriving.setdefault(target, []).append((self.top, 1))
+                    using[digit].append((self.top, 1))
+            for terms in *balance.values(), *using.values():
+                self.add(label, terms, "=", 0)
 
     def add(self, label: str, terms: list[tuple[int, int]], relation: str, bound: int) -> None:
         """Add a constraint on (variable, weight) terms, unless it holds anyway."""

@@ -11,6 +11,7 @@ from typing import IO
 
 from satdoku.errors import InputError, OptionError
 from satdoku.formats import dataset, minizinc
+from satdoku.formats.fpuzzles import LINK, from_link
 from satdoku.formats.native import from_toml
 from satdoku.formats.opensudoku import read_opensudoku
 from satdoku.formats.record import MAX_LINE, Hints, Line, Record, attempt, whole
@@ -39,6 +40,14 @@ def _toml(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
     yield attempt(1, from_toml, whole(lines), hints)
 
 
+def _links(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
+    """A link a line, perhaps after a name."""
+    for number, text in lines:
+        if not _REMARK.match(text):
+            found = LINK.search(text)
+            yield attempt(number, from_link, text[found.start() if found else 0 :], hints)
+
+
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(["line", "grid", "candidates"], _text),
     **dict.fromkeys(["triples", "triples0", "triples1"], read_triples),
@@ -46,6 +55,7 @@ _READERS: dict[str, Reader] = {
     "opensudoku": read_opensudoku,
     "dzn": minizinc.read_minizinc,
     "toml": _toml,
+    "link": _links,
 }
 # Names of formats that `convert` writes, and the family that reads each.
 _ALIASES = {
@@ -53,7 +63,8 @@ _ALIASES = {
     **dict.fromkeys(["sdm", "pencilmarks"], "line"),
     "sdx": "candidates",
     "tsv": "csv",
-    "jsonl": "json",
+    **dict.fromkeys(["jsonl", "fpuzzles"], "json"),
+    **dict.fromkeys(["fpuzzles-link", "sudokupad-link"], "link"),
     "xml": "opensudoku",
 }
 FORMATS = (*_READERS, "csv", "xlsx", "parquet", *_ALIASES)
@@ -80,6 +91,8 @@ def _sniff(lines: Iterator[Line], head: list[Line], only_tables: bool) -> Reader
             layout = layout or dataset.header_in(line)
         if len(head) >= HEAD_LINES or length > MAX_LINE:
             break
+    if len(texts) == 1 and re.match(r"\s*https?://", texts[0]):
+        return _links
     return read_triples if looks_like_triples([t[:200] for t in texts]) else _text
 
 
@@ -92,6 +105,8 @@ def _by_one_line(text: str, first: bool) -> Reader | None:
         raise InputError("this is a Git LFS pointer, not the data; run `git lfs pull`", line=1)
     if first and re.match(r"\s*<[?!a-zA-Z]", text):
         return read_opensudoku
+    if LINK.search(text) and not text.lstrip().startswith(("{", "[", '"')):
+        return _links
     if _OWN_FORMAT.match(text):
         return _toml
     if minizinc.ARRAY.search(text):

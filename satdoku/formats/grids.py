@@ -100,6 +100,8 @@ def _selections(table: Table, width: int, blanks: set[str]) -> Iterator[Table]:
         choices.append(blank_too[-width:])
     if first == 0 and last + 1 < width < len(blank_too):
         choices.append(blank_too[:width])
+    if width not in (4, 6, 8, 9, 12, 16, 25, 36):  # likelier a margin around a grid than 10x10
+        choices.insert(0, choices.pop(2))
     yield from choices
     for rows in choices:
         yield [(row, cells) for row, cells in rows if len(cells) >= 4 or width < 4]

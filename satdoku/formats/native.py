@@ -10,13 +10,14 @@ from typing import Any
 from satdoku.errors import InputError
 from satdoku.formats.lists import from_values
 from satdoku.formats.record import Hints
+from satdoku.formats.rule_data import rule_data, rule_from
 from satdoku.formats.symbols import ZERO_BASED, symbols_of
 from satdoku.formats.text import read_text
 from satdoku.model.board import Board, check_size
 from satdoku.model.puzzle import Puzzle
 
 VERSION = 1
-_KEYS = ("satdoku", "title", "size", "box", "regions", "givens", "candidates")
+_KEYS = ("satdoku", "title", "size", "box", "regions", "givens", "candidates", "rules")
 _LABELS = ZERO_BASED[10:] + ZERO_BASED[:10]
 
 
@@ -45,6 +46,8 @@ def to_data(puzzle: Puzzle) -> dict[str, Any]:
             for cell, allowed in zip(board.cells, puzzle.candidates, strict=True)
             if len(allowed) not in (1, size)
         }
+    if puzzle.rules:
+        data["rules"] = [rule_data(rule, board) for rule in puzzle.rules]
     return data
 
 
@@ -107,7 +110,10 @@ def from_data(data: dict[str, Any], hints: Hints) -> Puzzle:
     if not isinstance(candidates, dict | None):
         raise InputError("`candidates` maps cells to lists, as in r1c1 = [1, 2]")
     givens = _givens(data.get("givens"), board.size)
-    return Puzzle(board, (), givens, candidates, title=str(data.get("title", "")))
+    if not isinstance(listed := data.get("rules", []), list):
+        raise InputError("`rules` is a list of tables, each with a `rule`")
+    rules = [rule_from(item, number) for number, item in enumerate(listed, 1)]
+    return Puzzle(board, rules, givens, candidates, title=str(data.get("title", "")))
 
 
 def from_toml(text: str, hints: Hints) -> Puzzle:

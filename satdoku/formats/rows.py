@@ -46,6 +46,8 @@ def is_row(text: str) -> bool:
     body = "".join(words)
     if len(body.translate(_NOT_CELLS)) * 4 <= len(body):
         return True
+    if len(fields := delimited(text) or ()) >= 9 and sum(s.isdecimal() for s, _ in fields) > 1:
+        return True  # a spreadsheet's row with a word, such as #N/A, in one cell
     # Letters are digits on boards beyond 9x9, where they come in one case and even groups.
     letters = "".join(filter(str.isalpha, body.translate(_NOT_CELLS)))
     even = len(set(map(len, words))) == 1

@@ -12,13 +12,16 @@ from html import escape
 
 from satdoku.errors import OptionError
 from satdoku.formats.dataset import FORMULA_STARTS
+from satdoku.formats.fpuzzles_out import to_fpuzzles, to_link
 from satdoku.formats.native import to_json, to_toml
 from satdoku.formats.reading import text_records
 from satdoku.formats.record import Hints
+from satdoku.formats.rule_data import rule_data
 from satdoku.formats.symbols import one_line, symbols_of
 from satdoku.formats.triples import triple_lines
 from satdoku.model.cell import digits_of
 from satdoku.model.grid import Grid
+from satdoku.model.primitives import Table
 from satdoku.model.puzzle import Puzzle
 
 
@@ -148,6 +151,11 @@ WRITERS: dict[str, Format] = {
     "jsonl": Format(_of_puzzle(_json)),
     "triples": Format(_of_puzzle(lambda p: "\n".join(triple_lines(p, 0))), None),
     "triples1": Format(_of_puzzle(lambda p: "\n".join(triple_lines(p, 1))), None),
+    "fpuzzles": Format(_of_puzzle(to_fpuzzles)),
+    "fpuzzles-link": Format(
+        _of_puzzle(partial(to_link, prefix="https://www.f-puzzles.com/?load="))
+    ),
+    "sudokupad-link": Format(_of_puzzle(partial(to_link, prefix="https://sudokupad.app/fpuzzles"))),
     "toml": Format(_of_puzzle(lambda p: to_toml(p).rstrip()), None),
 }
 
@@ -156,6 +164,20 @@ def writer(name: str) -> Format:
     if name not in WRITERS:
         raise OptionError(f"unknown format {name!r}; choose from {', '.join(WRITERS)}")
     return WRITERS[name]
+
+
+def _meaning(puzzle: Puzzle) -> set[object]:
+    """The rules, whatever their order, and however tables are grouped into them."""
+    found: set[object] = set()
+    for rule in puzzle.rules:
+        parts = list(rule.lower(puzzle.board))
+        tables = all(isinstance(part, Table) for part in parts)
+        found.update(parts if tables else [json.dumps(rule_data(rule, puzzle.board))])
+    return found
+
+
+def _same(a: Puzzle, b: Puzzle) -> bool:
+    return a == b or (a.with_rules(()) == b.with_rules(()) and _meaning(a) == _meaning(b))
 
 
 def checked_entry(name: str, puzzle: Puzzle, solution: Grid | None = None) -> str:
@@ -172,7 +194,7 @@ def checked_entry(name: str, puzzle: Puzzle, solution: Grid | None = None) -> st
         back = [
             record.content for record in text_records("\n".join(form.document([entry])), Hints())
         ]
-        if back == [puzzle]:
+        if len(back) == 1 and isinstance(back[0], Puzzle) and _same(back[0], puzzle):
             return entry
     lost = (
         "rules" if puzzle.rules

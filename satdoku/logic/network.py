@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from satdoku.model.board import Board
-from satdoku.model.lowering import Constraint, lower
+from satdoku.model.graph import Graph, graph_of, supported
+from satdoku.model.implied import strengthened
+from satdoku.model.lowering import Constraint, distinct_only, lower, others_only
 from satdoku.model.rule import Rule
 
 Watcher = Callable[[int | Rule, int, int], object]  # the cause, the cell, the digits lost
@@ -16,8 +18,18 @@ Watcher = Callable[[int | Rule, int, int], object]  # the cause, the cell, the d
 class Network:
     """`peers[cell]` are the cells that must differ from it."""
 
-    def __init__(self, board: Board, rules: tuple[Rule, ...]) -> None:
-        constraints = lower(board, rules)
+    def __init__(self, board: Board, rules: tuple[Rule, ...], implied: bool) -> None:
+        every = (strengthened if implied else lower)(board, rules)
+        constraints = distinct_only(every)
+        #: Tables, sums and automata, and for each cell the indices of those that it is in.
+        self.others = others_only(every)
+        self.others_of: list[list[int]] = [[] for _ in board.cells]
+        for index, other in enumerate(self.others):
+            for cell in set(other.cells):
+                self.others_of[cell].append(index)
+        self._anything = [board.all_digits] * len(board.cells)
+        self._graphs: dict[int, Graph] = {}
+        self._allowed = lru_cache(maxsize=1 << 16)(self._sweep)
         peers: list[set[int]] = [set() for _ in board.cells]
         for constraint in constraints:
             for cell in constraint.cells:
@@ -30,46 +42,60 @@ class Network:
             for cell in house.cells:
                 self.houses_of[cell].append(house)
 
-    def forward_check(
-        self, domains: list[int], assigned: Iterable[int], watch: Watcher | None = None
-    ) -> int | None:
-        """Take each assigned cell's digit from its peers. Returns a cell left empty, if any."""
-        for cell in assigned:
-            digit = domains[cell]
+    def _sweep(self, index: int, masks: tuple[int, ...]) -> list[int]:
+        if index not in self._graphs:
+            self._graphs[index] = graph_of(self.others[index], self._anything)
+        return supported(self._graphs[index], masks)
+
+    def losses(self, index: int, domains: Sequence[int]) -> list[tuple[int, int]]:
+        """The cells in which one of `others` rules digits out, each with a mask of those digits."""
+        cells = self.others[index].cells
+        masks = tuple([domains[cell] for cell in cells])
+        both = zip(cells, masks, self._allowed(index, masks), strict=True)
+        return [(cell, mask ^ allowed) for cell, mask, allowed in both if mask != allowed]
+
+    def _revise(self, cell: int, domains: list[int], watch: Watcher | None) -> Iterator[int]:
+        """Revise every arc from this cell, and yield each cell that loses digits.
+
+        Across a "differs" arc a digit loses its support only when this cell has that digit alone.
+        """
+        digit = domains[cell]
+        if not digit & (digit - 1):
             for peer in self.peers[cell]:
                 if domains[peer] & digit:
                     domains[peer] ^= digit
                     if watch:
                         watch(cell, peer, digit)
-                    if not domains[peer]:
-                        return peer
-        return None
+                    yield peer
+        for index in self.others_of[cell]:
+            for other, lost in self.losses(index, domains):
+                if lost := lost & domains[other]:
+                    domains[other] ^= lost
+                    if watch:
+                        watch(self.others[index].rule, other, lost)
+                    yield other
+
+    def forward_check(
+        self, domains: list[int], assigned: Iterable[int], watch: Watcher | None = None
+    ) -> int | None:
+        """Revise the arcs from each assigned cell, once. Returns a cell left empty, if any."""
+        narrowed = (other for cell in assigned for other in self._revise(cell, domains, watch))
+        return next((cell for cell in narrowed if not domains[cell]), None)
 
     def ac3(
         self, domains: list[int], changed: Iterable[int], watch: Watcher | None = None
     ) -> int | None:
-        """Revise the arcs into each changed cell until nothing changes. Returns a cell left empty.
-
-        A digit loses its support across a "differs" arc only when the other cell has that digit
-        alone, so the queue holds cells and stands for all the arcs into them.
-        """
-        queue = deque(changed)
+        """Revise until nothing changes. The queue holds cells, each standing for all its arcs."""
+        queue = OrderedDict.fromkeys(changed)
         while queue:
-            cell = queue.popleft()
-            digit = domains[cell]
-            if digit & (digit - 1):
-                continue
-            for peer in self.peers[cell]:
-                if domains[peer] & digit:
-                    domains[peer] ^= digit
-                    if watch:
-                        watch(cell, peer, digit)
-                    if not domains[peer]:
-                        return peer
-                    queue.append(peer)
+            cell, _ = queue.popitem(last=False)
+            for other in self._revise(cell, domains, watch):
+                if not domains[other]:
+                    return other
+                queue[other] = None
         return None
 
 
 @lru_cache(maxsize=16)
-def network(board: Board, rules: tuple[Rule, ...]) -> Network:
-    return Network(board, rules)
+def network(board: Board, rules: tuple[Rule, ...], implied: bool = False) -> Network:
+    return Network(board, rules, implied)

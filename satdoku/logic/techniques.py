@@ -45,7 +45,7 @@ def elimination(p: Position) -> Iterator[Step]:
 
 def hidden_single(p: Position) -> Iterator[Step]:
     """A digit with one place in a house goes there."""
-    for _, cells, rule in reversed(p.network.houses):  # players look at boxes first
+    for _, cells, rule, _ in reversed(p.network.houses):  # players look at boxes first
         once = twice = 0
         for cell in cells:
             twice |= once & p.marks[cell]
@@ -55,6 +55,17 @@ def hidden_single(p: Position) -> Iterator[Step]:
             yield p.placing(
                 "hidden single", home, digit, f"{rule} has no other place for it", cells
             )
+
+
+def variant_rule(p: Position) -> Iterator[Step]:
+    """A cage, line, dot or clue rules out what cannot fit it."""
+    masks = p.masks() if p.network.others else []
+    for index, (_, cells, rule, _) in enumerate(p.network.others):
+        if losses := p.network.losses(index, masks):
+            if any(lost == masks[cell] for cell, lost in losses):
+                raise Contradiction(f"the {rule} cannot hold")
+            gone = sorted({(cell, digit) for cell, lost in losses for digit in digits_of(lost)})
+            yield p.striking("rule", gone, f"Only some digits fit the {rule}", cells)
 
 
 def _locked(p: Position, technique: str, from_lines: bool, count: int | None) -> Iterator[Step]:
@@ -87,7 +98,7 @@ def claiming(p: Position, count: int | None = None) -> Iterator[Step]:
 
 def naked_subset(p: Position, n: int) -> Iterator[Step]:
     """n cells of a house with n digits among them use those digits up."""
-    for _, house, rule in p.network.houses:
+    for _, house, rule, _ in p.network.houses:
         small = [cell for cell in house if 0 < p.marks[cell].bit_count() <= n]
         for cells in combinations(small, n):
             mask = reduce(or_, (p.marks[cell] for cell in cells))
@@ -154,7 +165,7 @@ LEVELS: tuple[Technique, ...] = (
 #: Everything, easiest first, under the rating that it earns a puzzle.
 LADDER: dict[str, tuple[Technique, ...]] = {
     "easy": (naked_single, elimination, hidden_single),
-    "medium": (pointing, claiming),
+    "medium": (variant_rule, pointing, claiming),
     "hard": tuple(partial(kind, n=n) for n in _SUBSETS for kind in (naked_subset, hidden_subset)),
     "expert": (partial(fish, n=2), partial(fish, n=3), xy_wing),
 }

@@ -46,8 +46,8 @@ class Puzzle:
         if not isinstance(board, Board):
             raise PuzzleError("a Puzzle starts with a Board; to read text or lists, use parse()")
         rules = tuple(rules)
-        for rule in rules:
-            _check_rule(rule, board)
+        if rules:
+            rules = tuple(_checked(rule, rules, board) for rule in rules)
         grid, limits = _grid(board, givens), None
         if candidates is not None:
             grid, limits = _merge(grid, candidates)
@@ -109,17 +109,23 @@ class Puzzle:
         return f"<Puzzle {self.size}x{self.size}{rules} {self.givens}>"
 
 
-def _check_rule(rule: Rule, board: Board) -> None:
+def _checked(rule: Rule, rules: tuple[Rule, ...], board: Board) -> Rule:
     if not isinstance(rule, Rule):
         raise PuzzleError(f"{rule!r:.40} is not a Rule; pass digits as givens=...")
     try:
         hash(rule)
     except TypeError:
-        raise PuzzleError(f"{rule}: a rule must be hashable; use @dataclass(frozen=True)") from None
+        raise PuzzleError(
+            f"{rule}: its fields must be hashable, in a @dataclass(frozen=True)"
+        ) from None
     try:
+        rule.validate(board)
+        for cell in getattr(rule, "cells", ()):
+            board.index(cell)
         for cell in rule.scope(board):
             board.index(cell)
-    except PuzzleError as error:
+        return rule.among(rules)
+    except (PuzzleError, TypeError) as error:
         raise PuzzleError(f"{rule}: {error}") from None
 
 

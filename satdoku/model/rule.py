@@ -5,20 +5,29 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from satdoku.model.board import Board
-from satdoku.model.cell import Cell
+from satdoku.model.cell import Cell, to_cell, to_cells
 from satdoku.model.grid import Grid
 from satdoku.model.primitives import AllDifferent, Primitive
+
+
+def words_of(kind: type) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", kind.__name__).lower()
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 class Rule(ABC):
     """A rule says itself twice, in `holds` and in `lower`, and the two share no logic.
 
-    Subclass it as a frozen dataclass.
+    Subclass it as a frozen dataclass. A field named `cells` may be given as `"r1c1 r1c2"`.
     """
 
     @abstractmethod
@@ -32,7 +41,24 @@ class Rule(ABC):
     @property
     def family(self) -> str:
         """The kind of rule, in words. It names the clause families made from it."""
-        return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(self).__name__).lower()
+        return words_of(type(self))
+
+    def __post_init__(self) -> None:
+        """Make the fields hashable, and read those that name cells."""
+        for name, value in vars(self).items():
+            if name in ("cells", "others", "bulb"):
+                vars(self)[name] = to_cells(value)
+            elif name in ("cell", "clue"):
+                vars(self)[name] = to_cell(value)
+            else:
+                vars(self)[name] = _frozen(value)
+
+    def validate(self, board: Board) -> None:  # noqa: B027
+        """Raise `PuzzleError` if the rule makes no sense on this board."""
+
+    def among(self, rules: Sequence[Rule]) -> Rule:
+        """This rule with anything filled in that depends on the puzzle's other rules."""
+        return self
 
     def scope(self, board: Board) -> tuple[Cell, ...]:
         """The cells that `holds` looks at: its `cells` if it has them, or the whole board."""

@@ -38,7 +38,7 @@ def _pages(boards: list[tuple[str, View]], paper: str, per_page: int) -> Iterato
             x = _MARGIN + place % columns * across + (across - _GAP - length) / 2
             y = _MARGIN + place // columns * down + (down - _GAP - _CAPTION - length) / 2
             drawing = picture(view)
-            shapes.append(Group(drawing.shapes, (x, y + _CAPTION), length / drawing.width))
+            shapes.append(Group(drawing.shapes, (x, y + _CAPTION), length / drawing.height))
             shapes.append(_caption(caption, x + 2, y + _CAPTION / 2, length))
         yield Drawing(width, height, shapes)
 
@@ -91,7 +91,7 @@ def write_pages(
     elif len(boards + answers) == per_page == 1 and not paper:
         board = picture(boards[0][1])
         if caption := boards[0][0]:
-            scale = 400 / board.width
+            scale = 400 / board.height
             body: list[Shape] = [
                 rectangle(0, 0, 400, 420, PAPER),
                 _caption(caption, 4, 11, 392),

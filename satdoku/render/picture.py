@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from satdoku.formats.symbols import symbols_of
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
+from satdoku.model.rules.sums import Outside
+from satdoku.render.decorations import above, beneath, shading
 from satdoku.render.findings import View
 from satdoku.render.shapes import INK, PAPER, Drawing, Group, Path, Shape, Text, rectangle
 
@@ -17,14 +20,26 @@ MARGIN = 0.12
 
 
 def picture(view: View) -> Drawing:
-    board = view.puzzle.board
-    shapes: list[Shape] = [rectangle(c, r, 1, 1, SHADED) for r, c in view.shaded]
+    board, rules = view.puzzle.board, view.puzzle.rules
+    shapes: list[Shape] = [shape for rule in rules for shape in shading(rule, board)]
+    shapes += (rectangle(c, r, 1, 1, SHADED) for r, c in view.shaded)
     shapes += (rectangle(c, r, 1, 1, MARKED) for r, c in view.marked)
+    shapes += (shape for rule in rules for shape in beneath(rule, board))
     shapes += _lines(board)
+    shapes += (shape for rule in rules for shape in above(rule, board))
     shapes += _digits(view)
-    side = board.size + 2 * MARGIN
+    margin = MARGIN + 0.9 * any(isinstance(rule, Outside) for rule in rules)
+    side = board.size + 2 * margin
+    # Colours are only a custom, and some rules have no mark at all, so the kinds are named.
+    legend = textwrap.wrap(", ".join(dict.fromkeys(rule.family for rule in rules)), 66)
+    line = side / 28
+    for number, text in enumerate(legend, 1):
+        shapes.append(
+            Text((board.size / 2, side - margin + (number - 0.5) * line), text, 0.8 * line, PENCIL)
+        )
+    height = side + line * len(legend)
     return Drawing(
-        side, side, [rectangle(0, 0, side, side, PAPER), Group(shapes, (MARGIN, MARGIN))]
+        side, height, [rectangle(0, 0, side, height, PAPER), Group(shapes, (margin, margin))]
     )
 
 

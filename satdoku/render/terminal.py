@@ -74,7 +74,9 @@ def _walls(board: Board, rows: list[list[str]], width: int) -> Iterator[str]:
 
 def show(item: Puzzle | Grid) -> str:
     """A puzzle or a grid drawn as a board, for `print`."""
-    return draw(item if isinstance(item, Puzzle) else Puzzle(item.board, givens=item))
+    if isinstance(item, Grid):
+        return draw(Puzzle(item.board, givens=item))
+    return "\n".join([draw(item), *(f"with the {rule}" for rule in item.rules)])
 
 
 def tell_story(story: Story, colour: bool = False) -> str:

@@ -45,7 +45,7 @@ class Layout:
         width = self.width = size + 1
         self.cells = size * size
         groups = [[cell * width + digit for digit in board.digits] for cell in range(self.cells)]
-        net = network(board, rules)
+        net = self.network = network(board, rules, implied=True)
         self._peers = net.peers
         for house in net.houses:
             groups += ([cell * width + digit for cell in house.cells] for digit in board.digits)

@@ -38,7 +38,7 @@ class FastSearch(Search):
         self.blocked: set[tuple[int, ...]] = set()
         self.current: Grid | None = None
         self.nodes = self.backtracks = self.restarts = 0
-        self.first_patience = FIRST_RESTART if puzzle.size <= 9 else 100
+        self.first_patience = FIRST_RESTART if puzzle.size <= 9 and not puzzle.rules else 100
         self.patience = self.restart_at = self.first_patience
         self.troubled = 0  # the guards of the groups that have been a dead end; they win ties
         self.blame: dict[int, int] = {}
@@ -99,7 +99,7 @@ class FastSearch(Search):
             state &= layout.place[candidate]
         yield from self._search(state)
 
-    def _search(self, state: int) -> Iterator[None]:
+    def _search(self, state: int, known: list[int] | None = None) -> Iterator[None]:
         """Pause at every solution within `state`, with its candidates in `self.placed`."""
         layout, placed = self.layout, self.placed
         size, guards, place, at = layout.size, layout.guards, layout.place, layout.candidate
@@ -108,9 +108,6 @@ class FastSearch(Search):
             self.deadline.check()
             while True:  # place singles until there are none
                 unsolved = state & guards
-                if not unsolved:
-                    yield None
-                    return
                 ones = unsolved >> size
                 less = state - ones
                 if less & unsolved != unsolved:
@@ -120,7 +117,15 @@ class FastSearch(Search):
                 less = rest - ones
                 single = unsolved ^ (less & unsolved)
                 if not single:
-                    break
+                    if not layout.network.others:
+                        break
+                    narrowed, known = self._narrow(state, known)
+                    if narrowed is None:
+                        return
+                    if narrowed == state:
+                        break
+                    state = narrowed
+                    continue
                 forced = state & (single - (single >> size))
                 while forced:
                     candidate = at[forced.bit_length()]
@@ -129,6 +134,9 @@ class FastSearch(Search):
                     state &= mask
                     forced &= mask
 
+            if not unsolved:
+                yield None
+                return
             fewest, smallest = 1, 0
             while not smallest:
                 fewest += 1
@@ -147,9 +155,28 @@ class FastSearch(Search):
 
             depth = len(placed)
             placed.append(candidate)
-            yield from self._search(state & place[candidate])
+            yield from self._search(state & place[candidate], known)
             del placed[depth:]
             state &= layout.remove[candidate]
+
+    def _narrow(self, state: int, known: list[int] | None) -> tuple[int | None, list[int]]:
+        """Propagate tables, sums and automata from the cells that changed since `known`."""
+        layout = self.layout
+        width, anything = layout.width, self.puzzle.board.all_digits
+        fields = (state & (1 << layout.cells * width) - 1) << 1
+        before = [fields >> cell * width & anything for cell in range(layout.cells)]
+        for candidate in self.placed:
+            before[candidate // width] = 1 << candidate % width
+        domains = before.copy()
+        changed = [cell for cell, mask in enumerate(domains) if not known or mask != known[cell]]
+        emptied = layout.network.ac3(domains, changed, lambda *removal: self.deadline.check())
+        if emptied is not None:
+            self._dead_end(1 << (emptied + 1) * width - 1)
+            return None, domains
+        for cell, (was, now) in enumerate(zip(before, domains, strict=True)):
+            for digit in digits_of(was ^ now):
+                state &= layout.remove[cell * width + digit]
+        return state, domains
 
     def _dead_end(self, emptied: int) -> None:
         self.backtracks += 1

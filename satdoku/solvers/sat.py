@@ -63,7 +63,7 @@ class Sat(Backend):
 
     def open(self, puzzle: Puzzle, deadline: Deadline) -> Search:
         # Unless told otherwise: one puzzle's formula has no use for what its givens settle.
-        options = CnfOptions(self.encoding, self.amo, self.reduce is not False)
+        options = CnfOptions(self.encoding, self.amo, self.reduce is not False, implied=True)
         formula = options.build(puzzle, deadline)
         return SatSearch(formula, open_engine(self.solver, formula.clauses, deadline), deadline)
 

@@ -101,7 +101,21 @@ class TextbookSearch(Search):
         if self.infer is not no_inference:
             return list(digits_of(domains[cell]))  # the inference has removed the others
         taken = set(map(self.digits.__getitem__, self.network.peers[cell]))
-        return [digit for digit in digits_of(domains[cell]) if digit not in taken]
+        return [
+            d
+            for d in digits_of(domains[cell])
+            if d not in taken and self._completes(cell, d, domains)
+        ]
+
+    def _completes(self, cell: int, digit: int, domains: list[int]) -> bool:
+        """Whether the digit keeps every variant constraint of which this is the last blank."""
+        for index in self.network.others_of[cell]:
+            if all(
+                self.digits[other] or other == cell for other in self.network.others[index].cells
+            ):
+                if self.network.losses(index, [*domains[:cell], 1 << digit, *domains[cell + 1 :]]):
+                    return False
+        return True
 
     def _start(self) -> Iterator[SearchStep]:
         allow_depth(len(self.digits))

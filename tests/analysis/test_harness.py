@@ -33,13 +33,17 @@ def loses_the_third(puzzle):
 
 
 def test_random_cases_are_of_every_kind_and_repeatable():
-    cases = list(satdoku.random_cases(21, seed=3))
+    cases = list(satdoku.random_cases(21, seed=3, variants=False))
     report = satdoku.crosscheck(cases)
     assert report.status == "agree"
     assert [case.verdicts["sat"] for case in report.cases] == ["unique", "multiple", "none"] * 7
     assert all(satdoku.check(puzzle).status == "incomplete" for puzzle in cases)
     assert len({puzzle.size for puzzle in cases}) == 6
-    assert cases[:4] == list(satdoku.random_cases(4, seed=3)) != list(satdoku.random_cases(4))
+    assert (
+        cases[:4]
+        == list(satdoku.random_cases(4, seed=3, variants=False))
+        != list(satdoku.random_cases(4))
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,56 @@
+"""Testing a rule: `holds` against `lower`, on whole solution sets."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+
+from satdoku.analysis.entrants import grids_of
+from satdoku.analysis.solving import solutions
+from satdoku.deadline import NEVER
+from satdoku.errors import OptionError
+from satdoku.model.board import Board
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+from satdoku.model.rule import Rule
+from satdoku.solvers.base import Backend
+from satdoku.solvers.registry import get_backend
+
+MOST_GRIDS = 5000
+
+
+@dataclass(frozen=True)
+class RuleCheck:
+    """`holds` accepts `accepted` of `total` grids. `status` says whether `lower` is `correct`,
+    `too_loose` or `too_tight` beside it; if it is wrong, `grid` shows where."""
+
+    puzzle: Puzzle = field(repr=False)
+    status: str
+    accepted: int
+    total: int
+    grid: Grid | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "correct"
+
+
+def check_rule(
+    rule: Rule, base: Puzzle | None = None, backends: Iterable[str | Backend] = ("sat", "backtrack")
+) -> RuleCheck:
+    """Compare the two on every solution of `base`, by default the 288 grids of size 4x4."""
+    base = base or Puzzle(Board(4))
+    puzzle = base.with_rules([*base.rules, rule])
+    grids = list(islice(solutions(base, "backtrack"), MOST_GRIDS + 1))
+    if len(grids) > MOST_GRIDS:
+        raise OptionError(f"the base puzzle has over {MOST_GRIDS:,} solutions; give it more digits")
+    expected = Counter(filter(puzzle.rules[-1].holds, grids))
+    for backend in map(get_backend, backends):
+        with closing(grids_of(backend, puzzle, NEVER)) as unchecked:
+            found = Counter(islice(unchecked, len(grids) + 1))
+        for status, wrong in ("too_loose", found - expected), ("too_tight", expected - found):
+            if wrong:
+                return RuleCheck(puzzle, status, len(expected), len(grids), next(iter(wrong)))
+    return RuleCheck(puzzle, "correct", len(expected), len(grids))

@@ -1,0 +1,126 @@
+"""Rules as plain data, for satdoku's own format."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable
+from typing import Any
+
+from satdoku.errors import InputError, PuzzleError
+from satdoku.model.board import Board
+from satdoku.model.cell import Cell, digits_of
+from satdoku.model.graph import graph_of
+from satdoku.model.grid import Grid
+from satdoku.model.lowering import labelled
+from satdoku.model.primitives import AllDifferent, Automaton, Linear, Primitive, Table
+from satdoku.model.rule import Rule
+from satdoku.model.rules.catalogue import RULES
+
+_NAMES = {kind: name for name, kind in RULES.items()}
+
+
+@dataclasses.dataclass(frozen=True)
+class Stored(Rule):
+    """A user's rule, kept as its primitives, so that a file never names code to run."""
+
+    name: str
+    parts: tuple[Primitive, ...]
+
+    def holds(self, grid: Grid) -> bool:
+        return all(_accepts(part, [grid[cell] for cell in part.cells]) for part in self.parts)
+
+    def lower(self, board: Board) -> Iterable[Primitive]:
+        return self.parts
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def _accepts(part: Primitive, digits: list[int]) -> bool:
+    if isinstance(part, AllDifferent):
+        return len(set(digits)) == len(digits)
+    if isinstance(part, Table):
+        return tuple(digits) in part.allowed
+    if isinstance(part, Linear):
+        return (
+            part.low <= sum(w * d for w, d in zip(part.weights, digits, strict=True)) <= part.high
+        )
+    state = part.start
+    return all((state := part.step(state, d)) is not None for d in digits) and part.accept(state)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Cell):
+        return str(value)
+    if isinstance(value, tuple | frozenset):
+        items = sorted(value) if isinstance(value, frozenset) else value
+        return (
+            " ".join(map(str, items))
+            if value and isinstance(min(value), Cell)
+            else list(map(_plain, items))
+        )
+    return value
+
+
+def _fields(item: Any) -> dict[str, Any]:
+    values = {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
+    return {name: _plain(value) for name, value in values.items() if value is not None}
+
+
+def _part_data(part: Primitive, rule: Rule, board: Board) -> Iterable[dict[str, Any]]:
+    for constraint in labelled(board, part, rule):
+        if not isinstance(constraint.primitive, Automaton):
+            yield {"kind": type(constraint.primitive).__name__, **_fields(constraint.primitive)}
+            continue
+        graph = graph_of(constraint, [board.all_digits] * len(board.cells))
+        moves = [
+            [i, a, d, b]
+            for i, edges in enumerate(graph)
+            for a, b, mask in edges
+            for d in digits_of(mask)
+        ]
+        yield {"kind": "Automaton", "cells": _plain(part.cells), "moves": moves}
+
+
+def rule_data(rule: Rule, board: Board) -> dict[str, Any]:
+    if type(rule) in _NAMES:
+        return {"rule": _NAMES[type(rule)], **_fields(rule)}
+    parts = [data for part in rule.lower(board) for data in _part_data(part, rule, board)]
+    return {"rule": "custom", "name": str(rule), "parts": parts}
+
+
+def _automaton(cells: Any, moves: list[list[int]]) -> Automaton:
+    table = {((layer, a), digit): (layer + 1, b) for layer, a, digit, b in moves}
+    return Automaton(cells, (0, 0), lambda state, digit: table.get((state, digit)))
+
+
+_PARTS: dict[str, Any] = {
+    "AllDifferent": AllDifferent,
+    "Table": Table,
+    "Linear": Linear,
+    "Automaton": _automaton,
+}
+
+
+def rule_from(data: Any, number: int) -> Rule:
+    if not isinstance(data, dict) or not isinstance(name := data.get("rule"), str):
+        raise InputError(f'rule {number} has no name, as in rule = "cage"')
+    fields = {key: value for key, value in data.items() if key != "rule"}
+    if name != "custom" and name not in RULES:
+        raise InputError(
+            f"rule {number}: {name!r:.40} is unknown; the rules are {', '.join(RULES)}"
+        )
+    try:
+        if name != "custom":
+            return RULES[name](**fields)
+        parts = (
+            _PARTS[p["kind"]](**{k: v for k, v in p.items() if k != "kind"})
+            for p in fields["parts"]
+        )
+        return Stored(str(fields["name"]), tuple(parts))
+    except PuzzleError as error:
+        raise InputError(f"rule {number} ({name}): {error}") from None
+    except (TypeError, KeyError, ValueError):
+        kind: Any = RULES.get(name, Stored)
+        wanted = ", ".join(field.name for field in dataclasses.fields(kind)) or "no other keys"
+        raise InputError(f"rule {number} ({name}) takes {wanted}") from None

@@ -1,0 +1,1 @@
+"""The variant rules. Each says itself twice, in `holds` and in `lower`."""
