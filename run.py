@@ -1,7 +1,8 @@
-"""Set up a virtual environment in .venv, then run satdoku or its tests. It needs only Python.
+"""Set up a virtual environment in .venv, then run satdoku, its tests or the course. It needs only Python.
 
 python run.py solve puzzles/wikipedia.txt
 python run.py test [PYTEST ARGUMENTS]
+python run.py course
 """
 
 import hashlib
@@ -38,6 +39,8 @@ def main(arguments):
         sys.exit("satdoku needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         extras, command, folder = "test", ["pytest", "-n", "auto", *arguments[1:]], ROOT
+    elif arguments[:1] == ["course"]:
+        extras, command, folder = "notebook", ["jupyterlab", "notebooks", *arguments[1:]], ROOT
     else:
         extras, command, folder = "", ["satdoku", *arguments], None
     install(extras)

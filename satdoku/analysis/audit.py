@@ -14,6 +14,7 @@ from satdoku.analysis.sampling import random_grid
 from satdoku.analysis.solving import solutions, verified
 from satdoku.analysis.switchboard import minimal_core
 from satdoku.deadline import Deadline
+from satdoku.display import Displayable
 from satdoku.encodings.builder import NUMBERINGS, direct_variable
 from satdoku.encodings.cnf import to_cnf
 from satdoku.encodings.formula import Clause
@@ -27,7 +28,7 @@ SAMPLED_CELLS = 81_000  # a thousand grids of 9x9, and fewer of larger boards
 
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(Displayable):
     """`status` is `correct`, `too_loose`, `too_tight` or `unknown`. A formula can be both loose
     and tight; then the status says loose, and both sets of fields are filled.
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from satdoku.analysis.propagation import Propagator, settles
 from satdoku.analysis.solving import drain, require_puzzle
 from satdoku.deadline import Deadline
+from satdoku.display import Displayable
 from satdoku.encodings.builder import AtMostOne
 from satdoku.encodings.catalogue import ENCODINGS, Encoding
 from satdoku.encodings.cnf import CnfOptions
@@ -46,7 +47,7 @@ class Measurement(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(Displayable):
     """A `Measurement` per encoding and at-most-one method."""
 
     rows: tuple[Measurement, ...]

@@ -8,6 +8,7 @@ from typing import Any
 from satdoku.analysis.solving import require_puzzle
 from satdoku.analysis.switchboard import Switchboard, minimal_core
 from satdoku.deadline import Deadline
+from satdoku.display import Displayable
 from satdoku.errors import OutOfTime
 from satdoku.model.cell import Cell, digits_of
 from satdoku.model.grid import Grid
@@ -21,7 +22,7 @@ CONFLICTS_PER_UNIT = 1000
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Displayable):
     """`status` is as for `check_unique`, and decides which fields are filled.
 
     - `none`: the givens in `conflict` cannot hold together under `rules`, and none of them can be

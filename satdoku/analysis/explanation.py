@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from satdoku.analysis.sat_step import SatSteps
 from satdoku.analysis.solving import Verdict, decide, require_puzzle, verified
 from satdoku.deadline import Deadline
+from satdoku.display import Displayable
 from satdoku.errors import OptionError, OutOfTime
 from satdoku.logic.domains import Domains
 from satdoku.logic.position import Contradiction, Position, Step
@@ -25,7 +26,7 @@ _LEVELS = list(zip(("easy", "easy", "medium", "medium"), LEVELS, strict=True))
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Displayable):
     """`status` is `solved`, `stuck`, `none` or `unknown`; only `solved` has a `rating`.
 
     `domains` is the position after the last step, and `reason` says why it ends there.
@@ -45,8 +46,7 @@ def _steps(position: Position, ladder: Ladder, deadline: Deadline) -> Iterator[t
         for rating, technique in ladder:
             deadline.check()
             if step := next(technique(position), None):
-                position.apply(step)
-                yield rating, step
+                yield rating, position.apply(step)
                 break
         else:
             return
@@ -77,8 +77,7 @@ def _all_steps(
                 prover = prover or resources.enter_context(
                     SatSteps(position, verdict.solution, deadline)
                 )
-                position.apply(step := prover.next_step())
-                yield "extreme", step
+                yield "extreme", position.apply(prover.next_step())
                 yield from _steps(position, ladder, deadline)
     if (found := check(position.puzzle, Grid(position.board, position.digits))).violations:
         raise Contradiction(f"the forced digits clash: {found}")

@@ -13,6 +13,7 @@ from time import perf_counter
 from satdoku.analysis.entrants import Command, Entrant, grids_of
 from satdoku.analysis.solving import check_limit, require_puzzle
 from satdoku.deadline import Deadline
+from satdoku.display import Displayable
 from satdoku.errors import OptionError, OutOfTime, SolverError
 from satdoku.formats.writing import puzzle_line
 from satdoku.model.checking import check, is_solution
@@ -109,7 +110,7 @@ class Tally:
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(Displayable):
     """The cases of a cross-check. `status` is `agree`, `disagree` or `unknown`."""
 
     cases: tuple[Case, ...]

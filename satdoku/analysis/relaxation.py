@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from satdoku.analysis.solving import require_puzzle, verified
 from satdoku.deadline import Deadline
+from satdoku.display import Displayable
 from satdoku.encodings.ilp import IntegerProgram
 from satdoku.model.cell import Cell
 from satdoku.model.grid import Grid
@@ -16,7 +17,7 @@ TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
-class Relaxation:
+class Relaxation(Displayable):
     """`values[cell][digit]` is a candidate's value at one feasible point; zeros are left out.
 
     `settled` says that the relaxation alone decides the puzzle: it has no point at all, or just

@@ -11,6 +11,7 @@ from itertools import islice
 from satdoku.analysis.entrants import grids_of
 from satdoku.analysis.solving import solutions
 from satdoku.deadline import NEVER
+from satdoku.display import Displayable
 from satdoku.errors import OptionError
 from satdoku.model.board import Board
 from satdoku.model.grid import Grid
@@ -23,7 +24,7 @@ MOST_GRIDS = 5000
 
 
 @dataclass(frozen=True)
-class RuleCheck:
+class RuleCheck(Displayable):
     """`holds` accepts `accepted` of `total` grids. `status` says whether `lower` is `correct`,
     `too_loose` or `too_tight` beside it; if it is wrong, `grid` shows where."""
 

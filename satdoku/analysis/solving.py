@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from satdoku.deadline import Deadline
+from satdoku.display import Displayable
 from satdoku.errors import OptionError, OutOfTime, PuzzleError, SolverError
 from satdoku.model.cell import Cell
 from satdoku.model.checking import check, is_solution
@@ -89,7 +90,7 @@ def first_solutions(
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Displayable):
     """`status` is `unique`, `multiple`, `none`, or `unknown` when time ran out.
 
     `solution` is a solution if one was found, and `other` a second one.

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from satdoku.display import Displayable
 from satdoku.errors import OptionError, SolverError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, CellLike, to_cell
@@ -33,7 +34,7 @@ class Group(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Formula:
+class Formula(Displayable):
     """A puzzle in CNF. `clauses` are lists of plain integers, as PySAT takes them.
 
     `cubes[cell][digit]` lists the literals that together say "this cell holds this digit": one

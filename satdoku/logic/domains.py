@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from satdoku.display import Displayable
 from satdoku.errors import PuzzleError
 from satdoku.logic.network import network
 from satdoku.model.cell import Cell, digits_of, mask_of
@@ -17,7 +18,7 @@ from satdoku.model.rule import Rule
 DomainsLike = Mapping[Any, Iterable[int]] | None
 
 
-class Domains(Mapping[Cell, frozenset[int]]):
+class Domains(Displayable, Mapping[Cell, frozenset[int]]):
     """The digits that each cell may still take: `Domains(puzzle)["r1c3"]`.
 
     Cells named in `limits` take those digits in place of what the puzzle gives them.
@@ -70,7 +71,7 @@ class Removal(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Propagation:
+class Propagation(Displayable):
     """The domains afterwards, each removal in order, and the cell whose domain emptied, if any."""
 
     before: Domains = field(repr=False)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from satdoku.display import Displayable
 from satdoku.logic.network import network
 from satdoku.model.cell import Cell, digits_of
 from satdoku.model.lowering import Constraint
@@ -15,7 +16,7 @@ Candidate = tuple[Cell, int]
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Displayable):
     """What a technique placed or removed, why in a `sentence`, and the `cells` that force it."""
 
     technique: str
@@ -23,6 +24,10 @@ class Step:
     placed: tuple[Candidate, ...] = ()
     removed: tuple[Candidate, ...] = ()
     cells: tuple[Cell, ...] = ()
+    #: For pictures: the puzzle, and the digits and candidate masks just before the step.
+    before: tuple[Puzzle, list[int], list[int]] | None = field(
+        default=None, repr=False, compare=False
+    )
 
     def __str__(self) -> str:
         return self.sentence
@@ -100,7 +105,9 @@ class Position:
         removed = tuple((at[cell], digit) for cell, digit in gone)
         return Step(technique, f"{reason}, so {effect}.", (), removed, tuple(at[c] for c in cells))
 
-    def apply(self, step: Step) -> None:
+    def apply(self, step: Step) -> Step:
+        """Take the step, and give it back with the position that it started from."""
+        step = replace(step, before=(self.puzzle, self.digits.copy(), self.marks.copy()))
         self._places = None
         size = self.board.size
         for (row, column), digit in step.removed:
@@ -109,3 +116,4 @@ class Position:
             cell = row * size + column
             self.digits[cell], self.marks[cell] = digit, 0
             self.fresh.append(cell)
+        return step

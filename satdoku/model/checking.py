@@ -8,6 +8,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
+from satdoku.display import Displayable
 from satdoku.errors import PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, names
@@ -27,7 +28,7 @@ class Violation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Displayable):
     """What `check` found. `status` is `solved`, `incomplete` or `broken`."""
 
     grid: Grid

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import overload
 
+from satdoku.display import Displayable
 from satdoku.errors import PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, CellLike
@@ -33,7 +34,7 @@ def checked_digits(board: Board, values: Iterable[int]) -> tuple[int, ...]:
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Grid:
+class Grid(Displayable):
     """A digit for each cell, in row order; 0 is a blank.
 
     `grid[0, 2]` and `grid["r1c3"]` give a digit. `grid[0]` and iteration give rows.

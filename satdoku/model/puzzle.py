@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from satdoku.display import Displayable
 from satdoku.errors import PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, CellLike, mask_of
@@ -18,7 +19,7 @@ Candidates = Mapping[Any, Iterable[int]] | Iterable[Iterable[int]]
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Puzzle:
+class Puzzle(Displayable):
     """A board, the rules beyond its rows, columns and boxes, and what is given per cell.
 
     `givens` is a flat sequence with 0 for blank, or a mapping from cell to digit. `candidates`

@@ -24,8 +24,9 @@ class View(NamedTuple):
     grid: Grid | None = None
     marked: Sequence[Cell] = ()
     candidates: Sequence[Sequence[int]] | None = None
-    shaded: Sequence[Cell] = ()  # these two show in pictures only
+    shaded: Sequence[Cell] = ()  # the rest show in pictures only
     struck: Sequence[tuple[Cell, int]] = ()
+    weights: Sequence[dict[int, float]] = ()  # per cell, how large to draw each candidate
 
 
 Story = list[str | View]

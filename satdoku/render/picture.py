@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from satdoku.formats.symbols import symbols_of
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
+from satdoku.model.puzzle import Puzzle
 from satdoku.model.rules.sums import Outside
 from satdoku.render.decorations import above, beneath, shading
 from satdoku.render.findings import View
@@ -17,6 +18,10 @@ from satdoku.render.shapes import INK, PAPER, Drawing, Group, Path, Shape, Text,
 SOLVED, PENCIL, STRUCK = "#1f5fbf", "#555555", "#d11a1a"
 MARKED, SHADED = "#ffd9a8", "#dbe9ff"
 MARGIN = 0.12
+
+
+def margin_of(puzzle: Puzzle) -> float:
+    return MARGIN + 0.9 * any(isinstance(rule, Outside) for rule in puzzle.rules)
 
 
 def picture(view: View) -> Drawing:
@@ -28,7 +33,7 @@ def picture(view: View) -> Drawing:
     shapes += _lines(board)
     shapes += (shape for rule in rules for shape in above(rule, board))
     shapes += _digits(view)
-    margin = MARGIN + 0.9 * any(isinstance(rule, Outside) for rule in rules)
+    margin = margin_of(view.puzzle)
     side = board.size + 2 * margin
     # Colours are only a custom, and some rules have no mark at all, so the kinds are named.
     legend = textwrap.wrap(", ".join(dict.fromkeys(rule.family for rule in rules)), 66)
@@ -83,6 +88,7 @@ def _digits(view: View) -> Iterator[Shape]:
             x = cell.column + 0.08 + 0.84 * (column + 0.5) / across
             y = cell.row + 0.08 + 0.84 * (row + 0.5) / down
             small = height * 1.2 / max(across, 2.4)
+            small *= (0.6 + 1.2 * view.weights[index][mark]) if view.weights else 1
             yield Text((x, y), symbols[mark], small, STRUCK if mark in struck else PENCIL)
             if mark in struck:
                 yield Path([(x - small / 2, y + small / 3), (x + small / 2, y - small / 3)], STRUCK)

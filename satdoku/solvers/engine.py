@@ -234,7 +234,12 @@ def _write(path: Path, clauses: list[Clause], deadline: Deadline) -> None:
     path.write_text(f"p cnf {top} {len(clauses)}\n" + "".join(chunks))
 
 
-def open_engine(solver: str, clauses: Sequence[Clause], deadline: Deadline = NEVER) -> Engine:
+def open_engine(
+    solver: str,
+    clauses: Sequence[Clause],
+    deadline: Deadline = NEVER,
+    options: dict[str, int] | None = None,
+) -> Engine:
     if command := solver_command(solver):
         return ExternalEngine(command, clauses)
-    return PysatEngine(clauses, deadline, solver)
+    return PysatEngine(clauses, deadline, solver, options=options)

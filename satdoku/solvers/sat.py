@@ -27,7 +27,7 @@ from satdoku.solvers.engine import (
 
 # Retired blocking clauses slow a solver down, and loading a new one costs about ten puzzles.
 PUZZLES_PER_SOLVER = 300
-# With new assumptions for each puzzle, CaDiCaL's work on the formula itself is wasted. Always
+# On small boards, CaDiCaL's work on the formula itself costs more than it saves. Always
 # guessing "true" places a digit, which propagates far more than ruling one out.
 WARM_CADICAL = dict(inprocessing=0, lucky=0, walk=0, rephase=0, stabilize=0, forcephase=1)
 
@@ -65,7 +65,10 @@ class Sat(Backend):
         # Unless told otherwise: one puzzle's formula has no use for what its givens settle.
         options = CnfOptions(self.encoding, self.amo, self.reduce is not False, implied=True)
         formula = options.build(puzzle, deadline)
-        return SatSearch(formula, open_engine(self.solver, formula.clauses, deadline), deadline)
+        tuning = warm_options(self.solver) if puzzle.size <= 9 else None
+        return SatSearch(
+            formula, open_engine(self.solver, formula.clauses, deadline, tuning), deadline
+        )
 
     def open_warm(self, puzzle: Puzzle, deadline: Deadline) -> Search | None:
         if puzzle.rules or puzzle.candidates or puzzle.size > 9 or self.reduce:

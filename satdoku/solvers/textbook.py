@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from satdoku.deadline import Deadline
+from satdoku.display import Displayable
 from satdoku.errors import OptionError
 from satdoku.logic.domains import Domains
 from satdoku.logic.network import Network, network
@@ -19,7 +20,7 @@ from satdoku.solvers.recursion import allow_depth
 
 
 @dataclass(frozen=True)
-class SearchStep:
+class SearchStep(Displayable):
     """`kind` is `assign`, `undo` or `solution`. `grid` and `domains` are the state afterwards."""
 
     kind: str

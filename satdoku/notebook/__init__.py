@@ -1,0 +1,38 @@
+"""satdoku in Jupyter. `editor` and `player` need the `notebook` extra."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from satdoku.errors import OptionError
+from satdoku.model.puzzle import Puzzle
+from satdoku.notebook.exercises import grade
+from satdoku.notebook.html import marked, side_by_side, table
+
+if TYPE_CHECKING:
+    from satdoku.notebook.widgets import Editor, Player
+
+__all__ = ["editor", "grade", "marked", "player", "side_by_side", "table"]
+
+
+def _widgets() -> Any:
+    try:
+        from satdoku.notebook import widgets
+    except ImportError:
+        raise OptionError(
+            'widgets need satdoku[notebook]; in the checkout, run: pip install ".[notebook]"'
+        ) from None
+    return widgets
+
+
+def editor(puzzle: Puzzle | None = None) -> Editor:
+    """A board to type in, which says at once what the puzzle is. Read it back from `.puzzle`."""
+    made: Editor = _widgets().Editor(puzzle)
+    return made
+
+
+def player(steps: Iterable[Any] | Any, limit: int = 2000) -> Player:
+    """Step through a `trace`, a propagation or an explanation; at most `limit` steps of a trace."""
+    made: Player = _widgets().Player(steps, limit)
+    return made

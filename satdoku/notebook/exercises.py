@@ -1,0 +1,245 @@
+"""The course's exercises, by the name of the function or class that the reader writes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from satdoku.analysis.cases import random_cases
+from satdoku.analysis.diagnosis import diagnose
+from satdoku.analysis.generation import generate
+from satdoku.analysis.rule_check import check_rule
+from satdoku.analysis.solving import count, solutions, solve
+from satdoku.deadline import NEVER
+from satdoku.display import Displayable
+from satdoku.encodings.cnf import to_cnf
+from satdoku.encodings.cpsat import to_cpsat
+from satdoku.errors import OptionError
+from satdoku.logic.domains import forward_check
+from satdoku.model.board import Board
+from satdoku.model.cell import to_cells
+from satdoku.model.checking import check
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+from satdoku.model.rules.layout import Diagonal
+from satdoku.model.rules.sums import Cage
+from satdoku.notebook.grading import EMPTY, all_grids, same_grids, same_models, same_sets
+from satdoku.render.findings import Story, View
+from satdoku.solvers.cpsat import CpSatSearch
+
+_EXERCISES: dict[str, Callable[[Any], Story]] = {}
+
+
+def _exercise(checker: Callable[[Any], Story]) -> Callable[[Any], Story]:
+    _EXERCISES[checker.__name__.removeprefix("_")] = checker
+    return checker
+
+
+@dataclass(frozen=True)
+class Feedback(Displayable):
+    passed: bool
+    story: Story
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return " ".join(part for part in self.story if isinstance(part, str))
+
+
+def grade(answer: Any) -> Feedback:
+    """Check an exercise, known by the answer's name. A wrong answer gets a counterexample."""
+    name = getattr(answer, "__name__", "").lower()
+    if name not in _EXERCISES:
+        raise OptionError(f"there is no exercise named {name!r}; keep the name that it was given")
+    story = _EXERCISES[name](answer)
+    return Feedback(not story, story or ["Correct on every case."])
+
+
+def _puzzles() -> list[Puzzle]:
+    return [
+        generate(size, seed=seed, givens=size * size // 3 + 1)
+        for size in (4, 6)
+        for seed in (1, 2, 3)
+    ]
+
+
+def _impossible() -> list[Puzzle]:
+    return [*list(random_cases(12, size=4))[2::3], *list(random_cases(6, size=6))[2::3]]
+
+
+def _open_candidates(puzzle: Puzzle) -> set[Any]:
+    return {
+        (c, d)
+        for c, ds in forward_check(puzzle).domains.items()
+        if c not in puzzle.clues
+        for d in ds
+    }
+
+
+@_exercise
+def _is_solved(answer: Any) -> Story:
+    good = all_grids()[0].digits
+    latin = [(r + c) % 4 + 1 for r in range(4) for c in range(4)]
+    swaps = [(good[1], good[0], *good[2:]), (good[4], *good[1:4], good[0], *good[5:])]
+    for digits in good, *swaps, latin, (0, *good[1:]), all_grids()[-1].digits:
+        found = check(EMPTY, Grid(EMPTY.board, digits))
+        if bool(answer(found.grid)) != (found.status == "solved"):
+            return [
+                f"This grid is {found.status}, but you say otherwise.",
+                View(EMPTY, found.grid, found.cells),
+            ]
+    return []
+
+
+@_exercise
+def _tightest_cells(answer: Any) -> Story:
+    def truth(puzzle: Puzzle) -> set[Any]:
+        left = {
+            c: len(ds) for c, ds in forward_check(puzzle).domains.items() if c not in puzzle.clues
+        }
+        return {cell for cell in left if left[cell] == min(left.values())}
+
+    return same_sets(answer, _puzzles(), truth)
+
+
+@_exercise
+def _candidates(answer: Any) -> Story:
+    return same_sets(answer, _puzzles(), _open_candidates)
+
+
+@_exercise
+def _hidden_singles(answer: Any) -> Story:
+    def truth(puzzle: Puzzle) -> set[Any]:
+        left, board = _open_candidates(puzzle), puzzle.board
+        units = board.rows + board.columns + board.boxes
+        places = ([(c, d) for c in unit if (c, d) in left] for unit in units for d in board.digits)
+        return {found[0] for found in places if len(found) == 1}
+
+    return same_sets(answer, _puzzles(), truth)
+
+
+@_exercise
+def _box_clauses(answer: Any) -> Story:
+    return same_models(to_cnf(EMPTY, "cell-alo,row-amo,column-amo"), bool, answer())
+
+
+@_exercise
+def _diagonal_clauses(answer: Any) -> Story:
+    return same_models(to_cnf(EMPTY), Diagonal().holds, answer())
+
+
+@_exercise
+def _blocking_clause(answer: Any) -> Story:
+    stories = (same_models(to_cnf(EMPTY), g.__ne__, [answer(g)]) for g in all_grids()[::100])
+    return next(filter(None, stories), [])
+
+
+@_exercise
+def _needless_givens(answer: Any) -> Story:
+    return same_sets(answer, _puzzles(), lambda puzzle: set(diagnose(puzzle).redundant))
+
+
+@_exercise
+def _ladder(answer: Any) -> Story:
+    return same_models(to_cnf(EMPTY, "minimal", answer), bool)
+
+
+@_exercise
+def _dual(answer: Any) -> Story:
+    return same_models(to_cnf(EMPTY, answer), bool)
+
+
+@_exercise
+def _rising_corner(answer: Any) -> Story:
+    answer(encoded := to_cpsat(EMPTY))
+    search = CpSatSearch(encoded, NEVER)
+
+    def found() -> Iterator[Grid]:
+        while grid := search.solve():
+            yield grid
+            search.block(grid)
+
+    return same_grids(found(), lambda g: g[0, 0] < g[0, 1] and g[0, 0] + g[3, 3] == 5)
+
+
+@_exercise
+def _no_good(answer: Any) -> Story:
+    for grid in all_grids()[::100]:
+        terms, bound = answer(grid)
+        pairs = list(terms)
+        if story := same_grids(
+            (g for g in all_grids() if sum(g[c] == d for c, d in pairs) <= bound), grid.__ne__
+        ):
+            return story
+    return []
+
+
+@_exercise
+def _minimal_conflict(answer: Any) -> Story:
+    for puzzle in _impossible():
+        kept = puzzle.with_givens({cell: puzzle.givens[cell] for cell in answer(puzzle)})
+        if grid := solve(kept):
+            return ["The givens that you kept have this solution.", View(kept, grid)]
+        for cell in kept.clues:
+            if not solve(kept.without(cell)):
+                return [f"These still conflict without {cell}.", View(kept, marked=[cell])]
+    return []
+
+
+@_exercise
+def _culprits(answer: Any) -> Story:
+    return same_sets(answer, _impossible(), lambda p: {c for c in p.clues if solve(p.without(c))})
+
+
+@_exercise
+def _cage_clauses(answer: Any) -> Story:
+    cages = (
+        Cage(to_cells(cells), total)
+        for cells, total in [("r1c1 r1c2", 4), ("r1c2 r2c3", 6), ("r2c2 r2c3 r3c3", 7)]
+    )
+    stories = (same_models(to_cnf(EMPTY), c.holds, answer(c.cells, c.total)) for c in cages)
+    return next(filter(None, stories), [])
+
+
+@_exercise
+def _zigzag(answer: Any) -> Story:
+    rule = answer("r1c1 r1c2 r2c2 r2c3")
+    kept = filter(rule.holds, all_grids())
+    if story := same_grids(kept, lambda g: g[0, 0] < g[0, 1] > g[1, 1] < g[1, 2]):
+        return ["In holds, on the line r1c1 r1c2 r2c2 r2c3:", *story]
+    found = check_rule(rule)
+    return (
+        []
+        if found
+        else [f"lower is {found.status}: see this grid.", View(EMPTY, found.grid, rule.cells)]
+    )
+
+
+@_exercise
+def _witness(answer: Any) -> Story:
+    puzzle = answer()
+    if (found := count(puzzle, 2)) != 1:
+        return [f"This puzzle has {'several solutions' if found else 'no solution'}.", View(puzzle)]
+    if count(Puzzle(Board(puzzle.size, box=(1, puzzle.size)), givens=puzzle.givens), 2) == 1:
+        return ["Rows and columns alone force this puzzle's solution.", View(puzzle, solve(puzzle))]
+    return []
+
+
+@_exercise
+def _shrink(answer: Any) -> Story:
+    for puzzle in _puzzles():
+        solution = solve(puzzle)
+        assert solution is not None
+
+        def fails(trial: Puzzle, grid: Grid = solution) -> bool:
+            return list(islice(solutions(trial), 2)) == [grid]
+
+        small = answer(puzzle.with_givens(solution), fails)
+        if not fails(small):
+            return ["The fault no longer shows on your result.", View(small)]
+        if spare := [cell for cell in small.clues if fails(small.without(cell))]:
+            return [f"The fault still shows without {spare[0]}.", View(small, marked=spare[:1])]
+    return []

@@ -1,0 +1,75 @@
+"""A search, a propagation or an explanation as a list of captioned boards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import groupby, islice
+from typing import Any
+
+from satdoku.analysis.explanation import Explanation
+from satdoku.errors import OptionError
+from satdoku.logic.domains import Domains, Propagation
+from satdoku.logic.position import Step
+from satdoku.model.cell import Cell, digits_of
+from satdoku.model.grid import Grid
+from satdoku.render.findings import View
+from satdoku.solvers.textbook import SearchStep
+
+Frame = tuple[str, View]
+
+
+def domains_view(domains: Domains) -> View:
+    return View(domains.puzzle, candidates=list(map(digits_of, domains.masks)))
+
+
+def step_view(step: Step) -> View:
+    """The position before the step, with its reasons shaded and its effect marked."""
+    assert step.before is not None
+    puzzle, digits, marks = step.before
+    view = View(puzzle, Grid(puzzle.board, digits), candidates=list(map(digits_of, marks)))
+    return view._replace(
+        marked=[cell for cell, _ in step.placed], shaded=step.cells, struck=step.removed
+    )
+
+
+def _removals(found: Propagation) -> list[Frame]:
+    frames, puzzle = [], found.before.puzzle
+    masks = found.before.masks.copy()
+    for cause, run in groupby(found.removals, lambda removal: removal.cause):
+        struck = [(removal.cell, removal.digit) for removal in run]
+        view = domains_view(Domains.of_masks(puzzle, masks))
+        sources = [cause] if isinstance(cause, Cell) else cause.scope(puzzle.board)
+        frames.append(
+            (
+                f"{cause} rules out {len(struck)} candidates.",
+                view._replace(marked=sources, struck=struck),
+            )
+        )
+        for cell, digit in struck:
+            masks[puzzle.board.index(cell)] &= ~(1 << digit)
+    end = f"{found.emptied} has no digit left." if found.emptied else "Done."
+    return [*frames, (end, domains_view(found.domains))]
+
+
+def frames_of(steps: Any, limit: int) -> list[Frame]:
+    if isinstance(steps, Propagation):
+        return _removals(steps)
+    if isinstance(steps, Explanation):
+        told = [step for step in steps.steps if step.technique != "elimination"] or steps.steps
+        end = f"{steps.status}: {steps.rating or steps.reason}"
+        return [
+            *((f"{s.technique}: {s}", step_view(s)) for s in told),
+            (end, domains_view(steps.domains)),
+        ]
+    listed = list(islice(steps, limit + 1)) if isinstance(steps, Iterable) else []
+    if not listed or not isinstance(listed[0], SearchStep):
+        raise OptionError(
+            "a player takes a trace with steps in it, a propagation or an explanation"
+        )
+    frames = [
+        (str(s), domains_view(s.domains)._replace(grid=s.grid, marked=[s.cell] if s.cell else []))
+        for s in listed[:limit]
+    ]
+    if len(listed) > limit:
+        frames[-1] = f"{frames[-1][0]} The search goes on beyond the limit.", frames[-1][1]
+    return frames

@@ -1,0 +1,180 @@
+"""Results as HTML. Text takes the page's colour, and boards bring their own paper, so that both
+read in light and dark themes. Boards are SVG images, which code hosts show and do not strip."""
+
+from __future__ import annotations
+
+import textwrap
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from satdoku.analysis.audit import Audit
+from satdoku.analysis.comparison import Comparison
+from satdoku.analysis.diagnosis import Diagnosis
+from satdoku.analysis.explanation import Explanation
+from satdoku.analysis.harness import SHRUNK_CASES, Report
+from satdoku.analysis.relaxation import Relaxation
+from satdoku.analysis.rule_check import RuleCheck
+from satdoku.analysis.solving import Verdict
+from satdoku.display import Displayable
+from satdoku.encodings.formula import Formula
+from satdoku.logic.domains import Domains, Propagation
+from satdoku.logic.position import Step
+from satdoku.model.cell import CellLike, to_cells
+from satdoku.model.checking import Check
+from satdoku.model.grid import Grid
+from satdoku.model.puzzle import Puzzle
+from satdoku.notebook.frames import domains_view, frames_of, step_view
+from satdoku.render import findings
+from satdoku.render.findings import Story, View
+from satdoku.render.picture import picture
+from satdoku.render.svg import safe, to_svg
+from satdoku.solvers.textbook import SearchStep
+
+STEPS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Html(Displayable):
+    markup: str
+
+    def __repr__(self) -> str:
+        return "<satdoku display>"
+
+
+def svg_of(view: View) -> str:
+    size = view.puzzle.size
+    return to_svg(picture(view), 48 if size <= 6 else max(22, 340 / size))
+
+
+def image(view: View) -> str:
+    data, size = b64encode(svg_of(view).encode()).decode(), view.puzzle.size
+    return f'<img alt="A {size}x{size} Sudoku board" src="data:image/svg+xml;base64,{data}"> '
+
+
+def story_html(story: Story) -> str:
+    return "".join(
+        f"<p>{safe(part)}</p>" if isinstance(part, str) else image(part) for part in story if part
+    )
+
+
+def table(rows: Iterable[Sequence[object]]) -> Html:
+    """A table whose first row is the header."""
+    cells = (
+        "".join(f"<{'td' if i else 'th'}>{safe(str(x))}</{'td' if i else 'th'}>" for x in row)
+        for i, row in enumerate(rows)
+    )
+    return Html("<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>")
+
+
+def side_by_side(*items: object) -> Html:
+    """Boards or results in a row."""
+    box = '<div style="display:inline-block;vertical-align:top;margin-right:1em">{}</div>'
+    return Html("".join(box.format(html_of(item)) for item in items))
+
+
+def marked(item: Puzzle | Grid, cells: Iterable[CellLike]) -> Html:
+    """A board with some cells marked."""
+    return Html(image(_view(item)._replace(marked=to_cells(cells))))
+
+
+def _view(item: Puzzle | Grid) -> View:
+    return View(item) if isinstance(item, Puzzle) else View(Puzzle(item.board), item)
+
+
+def _formula(formula: Formula) -> str:
+    samples = {group.family: clauses[0] for group, clauses in list(formula.runs())[::-1]}
+    rows = [
+        [name, f"{count:,}", textwrap.shorten(formula.describe(samples[name]), 90)]
+        for name, count in formula.families.items()
+    ]
+    shown = table([["family", "clauses", "for example"], *rows[:30]]).markup
+    return f"<p>{formula.variables:,} variables, {len(formula.clauses):,} clauses</p>{shown}"
+
+
+def _report(report: Report) -> str:
+    story: Story = [
+        f"{report.status}: {len(report.disagreements)} of {len(report.cases)} cases disagree"
+    ]
+    for case in report.disagreements[:SHRUNK_CASES]:
+        small = case.smallest or case
+        story += [*(f"{name} {fault}" for name, fault in small.faults.items()), View(small.puzzle)]
+    return table(report.table()).markup + story_html(story)
+
+
+def _explanation(found: Explanation) -> str:
+    story = findings.explanation_story(found)
+    steps = [part for part in story[:-2] if isinstance(part, str)]
+    rest = f"<details><summary>{len(steps) - STEPS_SHOWN} more</summary>{story_html([*steps[STEPS_SHOWN:]])}</details>"
+    return (
+        story_html([*steps[:STEPS_SHOWN]])
+        + rest * (len(steps) > STEPS_SHOWN)
+        + story_html(story[-2:])
+    )
+
+
+def _story(item: object) -> Story:
+    match item:
+        case Puzzle() | Grid():
+            return [getattr(item, "title", ""), _view(item)]
+        case Domains():
+            return [domains_view(item)]
+        case Propagation():
+            end = f"; {item.emptied} has none left" if item.emptied else ""
+            after = domains_view(item.domains)._replace(
+                marked=[item.emptied] if item.emptied else []
+            )
+            return [
+                f"{len(item.removals)} candidates removed{end}. Before and after:",
+                domains_view(item.before),
+                after,
+            ]
+        case Step():
+            return [f"{item.technique}: {item}"]
+        case SearchStep():
+            return [*frames_of([item], 1)[0]]
+        case Verdict():
+            return findings.verdict_story(item)
+        case Check():
+            return findings.check_story(Puzzle(item.grid.board), item)
+        case Diagnosis():
+            return findings.diagnosis_story(item)
+        case Audit():
+            return findings.audit_story(item)
+        case RuleCheck():
+            head = f"{item.status}: holds accepts {item.accepted} of {item.total} grids"
+            verb = "accepts" if item.status == "too_loose" else "rejects"
+            return (
+                [head, f"Unlike holds, lower {verb} this one:", View(item.puzzle, item.grid)]
+                if item.grid
+                else [head]
+            )
+        case Relaxation():
+            if not item.feasible:
+                return ["The relaxation is infeasible."]
+            head = f"{item.fractional} fractional values (in the shaded cells); settled: {item.settled}"
+            values = list(item.values.values())
+            split = [cell for cell, row in item.values.items() if len(row) > 1]
+            return [
+                head,
+                View(item.puzzle, None, (), [sorted(row) for row in values], split, (), values),
+            ]
+    return [repr(item)]
+
+
+def html_of(item: Any) -> str:
+    match item:
+        case Html():
+            return item.markup
+        case Formula():
+            return _formula(item)
+        case Report():
+            return _report(item)
+        case Comparison():
+            return table(item.table()).markup
+        case Explanation():
+            return _explanation(item)
+        case Step() if item.before:
+            return story_html([f"{item.technique}: {item}", step_view(item)])
+    return story_html(getattr(item, "story", None) or _story(item))
