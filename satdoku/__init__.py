@@ -19,6 +19,8 @@ from satdoku.analysis.relaxation import relax
 from satdoku.analysis.rule_check import check_rule
 from satdoku.analysis.solving import Verdict, check_unique, count, solutions, solve
 from satdoku.analysis.tracing import trace
+from satdoku.batch.many import check_unique_many, solve_many
+from satdoku.deadline import Deadline
 from satdoku.encodings.at_most_one import AT_MOST_ONE
 from satdoku.encodings.builder import Builder
 from satdoku.encodings.catalogue import ENCODINGS, Direct
@@ -41,6 +43,7 @@ from satdoku.formats.reading import load, parse, read
 from satdoku.formats.writing import convert
 from satdoku.logic.domains import Domains, arc_consistency, forward_check, goal_check
 from satdoku.model.board import Board
+from satdoku.model.canonical import canonical_form
 from satdoku.model.cell import Cell
 from satdoku.model.checking import check
 from satdoku.model.grid import Grid
@@ -71,6 +74,7 @@ __all__ = [
     "Cell",
     "Command",
     "CpSat",
+    "Deadline",
     "Direct",
     "Domains",
     "Formula",
@@ -92,9 +96,11 @@ __all__ = [
     "Verdict",
     "arc_consistency",
     "audit",
+    "canonical_form",
     "check",
     "check_rule",
     "check_unique",
+    "check_unique_many",
     "compare",
     "convert",
     "count",
@@ -118,6 +124,7 @@ __all__ = [
     "show",
     "solutions",
     "solve",
+    "solve_many",
     "to_cnf",
     "to_cpsat",
     "to_ilp",

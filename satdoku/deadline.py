@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from numbers import Real
-from time import monotonic
+from time import monotonic, time
 
 from satdoku.errors import OptionError, OutOfTime
 
@@ -24,9 +24,17 @@ class Deadline:
         """Seconds to go: never negative, and infinite without a limit."""
         return max(0.0, self.end - monotonic())
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another machine has another monotonic clock, so a deadline travels as wall-clock time."""
+        return _until, (time() + self.left,)
+
     def check(self) -> None:
         if monotonic() >= self.end:
             raise OutOfTime
+
+
+def _until(moment: float) -> Deadline:
+    return Deadline(max(0.0, moment - time()))
 
 
 NEVER = Deadline()

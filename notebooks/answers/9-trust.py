@@ -2,7 +2,8 @@
 
 
 def witness():
-    return satdoku.generate(4, seed=1, givens=4)
+    # The blanks are ab over ba, in four boxes. Swapping them keeps rows and columns only.
+    return satdoku.parse(".2.44321.4.22143")
 
 
 def shrink(puzzle, fails):

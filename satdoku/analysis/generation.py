@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from satdoku.analysis.explanation import rating_of
 from satdoku.analysis.sampling import random_grid, random_jigsaw
 from satdoku.analysis.solving import verified
 from satdoku.deadline import Deadline
-from satdoku.errors import OptionError
+from satdoku.errors import OptionError, OutOfTime
 from satdoku.logic.techniques import RATINGS
 from satdoku.model.board import Board, boxed_board
 from satdoku.model.grid import Grid
@@ -132,16 +133,27 @@ class Recipe:
             if self.difficulty is None or rating_of(puzzle, deadline)[1] == self.difficulty:
                 return Generated(puzzle, verified(puzzle, solution), minimal)
 
-    def series(self, count: int, seed: int | None, timeout: float | None) -> Iterator[Generated]:
-        """Each puzzle depends on the seed and its own place only."""
-        seed = Random().getrandbits(64) if seed is None else seed
-        deadline, unlikely = (
-            Deadline(timeout),
-            self.givens is not None or self.difficulty or self.rules,
-        )
-        for index in range(count):
-            own = Deadline(PATIENCE) if timeout is None and unlikely else deadline
-            yield self.make(Random(f"{seed}/{index}"), own)
+    def some(self, seed: int, deadline: Deadline, indices: list[int]) -> list[Generated | None]:
+        """Each puzzle depends on the seed and its own index only. None is one that ran out of time."""
+        unlikely = self.givens is not None or self.difficulty or self.rules
+        made: list[Generated | None] = []
+        try:
+            for index in indices:
+                own = Deadline(PATIENCE) if deadline.left == math.inf and unlikely else deadline
+                made.append(self.make(Random(f"{seed}/{index}"), own))
+        except OutOfTime:
+            made.append(None)
+        return made
+
+    def one(self, seed: int | None, timeout: float | None = None) -> Generated:
+        (made,) = self.some(any_seed(seed), Deadline(timeout), [0])
+        if made is None:
+            raise OutOfTime
+        return made
+
+
+def any_seed(seed: int | None) -> int:
+    return Random().getrandbits(64) if seed is None else seed
 
 
 def variant_names(rules: str | Iterable[str]) -> tuple[str, ...]:
@@ -167,4 +179,4 @@ def generate(
     recipe = Recipe(
         boxed_board(size, box), symmetry, difficulty, givens, jigsaw, variant_names(rules)
     )
-    return next(recipe.series(1, seed, timeout)).puzzle
+    return recipe.one(seed, timeout).puzzle

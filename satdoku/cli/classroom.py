@@ -89,7 +89,7 @@ def _solve_game(path: Path) -> int:
 
 
 def _create_game(path: Path, seed: int | None) -> int:
-    puzzle, solution, _ = next(Recipe(boxed_board(9)).series(1, seed, None))
+    puzzle, solution, _ = Recipe(boxed_board(9)).one(seed)
     share = puzzle.givens.digits.count(0) / 81
     emit(
         f"CREATE\n{lab_board(solution)}\nREDUCE\n{share:.0%} reduction\n{lab_board(puzzle.givens)}"

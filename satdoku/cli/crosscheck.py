@@ -14,6 +14,7 @@ import click
 from satdoku.analysis.cases import random_cases
 from satdoku.analysis.entrants import Command, Entrant
 from satdoku.analysis.harness import SET_LIMIT, SHRUNK_CASES, Harness, Tally, gather
+from satdoku.cli.batches import Batch, run, with_batch
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import (
     TUNING,
@@ -26,10 +27,11 @@ from satdoku.cli.options import (
     with_inputs,
 )
 from satdoku.cli.output import emit, print_table
-from satdoku.cli.questions import Answer, Question, Reply, run
+from satdoku.cli.questions import Answer, Question, Reply
 from satdoku.formats.record import Record
 from satdoku.formats.writing import puzzle_line
 from satdoku.model.puzzle import Puzzle
+from satdoku.solvers.backtrack import Backtrack
 from satdoku.solvers.registry import BACKENDS
 
 
@@ -106,7 +108,11 @@ def _harness(**values: Any) -> tuple[Harness, list[str]]:
         name = os.path.basename(shlex.split(command.command)[0])
         own[f"{name}-{number}" if name in own else name] = command
     names = [name.strip() for name in (values["backends"] or ",".join(BACKENDS)).split(",")]
-    backends = tuned(names, given(**{key: values[key] for key in TUNING}))
+    if "compiled" in names:
+        own["compiled"] = Backtrack(compiled=True)
+    backends = tuned(
+        [n for n in names if n != "compiled"], given(**{key: values[key] for key in TUNING})
+    )
     harness = Harness(gather(backends, own), values["limit"] or SET_LIMIT, values["timeout"])
     return harness, _flags(**values)
 
@@ -142,8 +148,10 @@ def _harness(**values: Any) -> tuple[Harness, list[str]]:
 )
 @json_option
 @stats_option
+@with_batch
 def crosscheck(
     inputs: Inputs,
+    batch: Batch,
     random: int | None,
     seed: int,
     variants: bool | None,
@@ -169,7 +177,7 @@ def crosscheck(
         if story and len(stories) < SHRUNK_CASES:
             stories.append(story)
 
-    status = run(Crosscheck(harness=setup[0], flags=setup[1], **settings), inputs, note)
+    status = run(Crosscheck(harness=setup[0], flags=setup[1], **settings), inputs, batch, note)
     if tally.verdicts and not settings["as_json"]:
         emit("")
         print_table(tally.table())

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from satdoku.analysis import diagnosis, proof
+from satdoku.cli.batches import Batch, run, with_batch
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import (
     TUNING,
@@ -19,7 +20,7 @@ from satdoku.cli.options import (
     timeout_option,
     with_inputs,
 )
-from satdoku.cli.questions import Answer, Question, report, run
+from satdoku.cli.questions import Answer, Question, report
 from satdoku.formats.record import Record
 from satdoku.model.puzzle import Puzzle
 from satdoku.render.findings import Story, View, diagnosis_story, diagnosis_summary, verdict_story
@@ -91,7 +92,8 @@ class Diagnose(Question):
 @timeout_option
 @json_option
 @stats_option
-def diagnose(inputs: Inputs, **settings: Any) -> int:
+@with_batch
+def diagnose(inputs: Inputs, batch: Batch, **settings: Any) -> int:
     """Say why there is no solution, or several, and how to mend it.
 
     \b
@@ -100,4 +102,4 @@ def diagnose(inputs: Inputs, **settings: Any) -> int:
       satdoku diagnose puzzles/ambiguous.txt --json
     """
     Sat(**settings["options"])  # a bad option is reported once, not for each puzzle
-    return run(Diagnose(**settings), inputs)
+    return run(Diagnose(**settings), inputs, batch)

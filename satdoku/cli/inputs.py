@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO
 
@@ -63,8 +64,28 @@ class Inputs:
 
     def includes(self, path: str) -> bool:
         """Whether this file is one of the inputs."""
-        files = filter(os.path.isfile, self.arguments)
-        return os.path.isfile(path) and any(os.path.samefile(path, file) for file in files)
+        return os.path.isfile(path) and any(
+            os.path.samestat(os.stat(path), f) for f in self._files()
+        )
+
+    def _files(self) -> Iterator[os.stat_result]:
+        """The inputs that are regular files, standard input among them if it is one."""
+        for argument in self.arguments or ("-",):
+            with suppress(OSError, ValueError):
+                found = os.fstat(sys.stdin.fileno()) if argument == "-" else os.stat(argument)
+                if stat.S_ISREG(found.st_mode):
+                    yield found
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether some input can be read only once."""
+        return not self.arguments or any(
+            a == "-" or (os.path.exists(a) and not os.path.isfile(a)) for a in self.arguments
+        )
+
+    def rough_count(self) -> int:
+        """How many puzzles the files would hold at one a line. A pipe counts for nothing."""
+        return sum(found.st_size for found in self._files()) // 82
 
     def estimate(self) -> int | None:
         """About how many puzzles there are, judged from the start of each file."""

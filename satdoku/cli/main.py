@@ -26,6 +26,7 @@ COMMANDS = {
     **dict.fromkeys(["check", "explain", "rate"], "reasoning"),
     **dict.fromkeys(["generate", "render"], "making"),
     "convert": "converting",
+    "dedupe": "deduplicating",
     **dict.fromkeys(["prompt", "lab"], "classroom"),
 }
 _DASHED_PUZZLE = re.compile(r"-[-0-9A-Z.,\s]{15,}")

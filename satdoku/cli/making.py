@@ -4,17 +4,26 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import click
 
-from satdoku.analysis.generation import SYMMETRIES, VARIANTS, Generated, Recipe, variant_names
+from satdoku.analysis.generation import (
+    SYMMETRIES,
+    VARIANTS,
+    Generated,
+    Recipe,
+    any_seed,
+    variant_names,
+)
 from satdoku.analysis.solving import check_unique
+from satdoku.batch.executors import executor_for, in_order
+from satdoku.cli.batches import Batch, with_workers
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import (
     box_option,
     json_option,
-    output_option,
     seconds,
     size_option,
     timeout_option,
@@ -22,6 +31,7 @@ from satdoku.cli.options import (
 )
 from satdoku.cli.output import BAD_INPUT, OUT_OF_TIME, progress, tell, worst, write_lines
 from satdoku.cli.questions import EXIT_STATUS, jsonable, puzzle_fields
+from satdoku.deadline import Deadline
 from satdoku.errors import InputError, OutOfTime
 from satdoku.formats.native import to_toml
 from satdoku.formats.record import Hints
@@ -64,7 +74,7 @@ def _text(made: Generated, as_json: bool, alone: bool) -> str:
 @click.option(
     "--timeout", type=float, callback=seconds, metavar="SECONDS", help="For the whole run."
 )
-@output_option
+@with_workers
 @json_option
 def generate(
     size: int | None,
@@ -72,7 +82,7 @@ def generate(
     count: int,
     seed: int | None,
     timeout: float | None,
-    output: str | None,
+    batch: Batch,
     as_json: bool,
     **wishes: Any,
 ) -> int:
@@ -85,13 +95,19 @@ def generate(
     """
     hints = Hints(None, size, box)
     recipe = Recipe(hints.board(hints.size or 9), **wishes)
-    done = 0
+    done, output = 0, batch.output
+    work = partial(recipe.some, any_seed(seed), Deadline(timeout))
 
     def lines() -> Iterator[str]:
         nonlocal done
         try:
-            with progress(lambda: count, to_file=bool(output) or count == 1) as advance:
-                for made in recipe.series(count, seed, timeout):
+            with (
+                progress(lambda: count, to_file=bool(output) or count == 1) as advance,
+                executor_for(batch.jobs, batch.scheduler) as workers,
+            ):
+                for made in in_order(work, range(count), *workers):
+                    if made is None:
+                        raise OutOfTime
                     done += 1
                     if not made.minimal and recipe.givens is None:
                         tell(f"puzzle {done} is unique, but too large to be shown minimal")

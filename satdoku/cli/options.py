@@ -100,6 +100,11 @@ TUNING: dict[str, Decorator] = {
         type=click.Choice(list(INFERENCES)),
         help="backtrack: what follows an assignment.",
     ),
+    "compiled": click.option(
+        "--compiled/--no-compiled",
+        default=None,
+        help="backtrack: use the `fast` extra.  [default: for large batches]",
+    ),
 }
 
 

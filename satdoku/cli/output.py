@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -28,9 +30,20 @@ def tell(message: str) -> None:
 
 
 def emit(text: str) -> None:
-    """Whole lines, in one write."""
-    sys.stdout.write(text + "\n")
-    sys.stdout.flush()
+    """Whole lines. A long text can block in mid-line, so Ctrl-C waits until it is out."""
+    hold = len(text) > 4000 and threading.current_thread() is threading.main_thread()
+    caught: list[object] = []
+    handler = (
+        signal.signal(signal.SIGINT, lambda *signalled: caught.append(signalled)) if hold else None
+    )
+    try:
+        sys.stdout.write(text + "\n")
+        sys.stdout.flush()
+    finally:
+        if hold:
+            signal.signal(signal.SIGINT, handler)
+    if caught:
+        raise KeyboardInterrupt
 
 
 def use_colour() -> bool:

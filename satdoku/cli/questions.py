@@ -5,22 +5,17 @@ from __future__ import annotations
 import json
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from satdoku.cli.inputs import Inputs
 from satdoku.cli.output import (
     BAD_INPUT,
     NEGATIVE,
     OUT_OF_TIME,
     emit,
-    progress,
-    tell,
     use_colour,
-    worst,
 )
 from satdoku.errors import InputError, OutOfTime, SatdokuError
 from satdoku.formats.native import to_data
@@ -60,6 +55,7 @@ class Reply(NamedTuple):
     messages: list[str]
     stats: dict[str, float]
     extra: Any = None
+    puzzles: int = 1  # the array path answers many at once
 
 
 def jsonable(value: Any) -> Any:
@@ -94,8 +90,21 @@ class Question(ABC):
     @abstractmethod
     def ask(self, puzzle: Puzzle, record: Record, work: Counter[str]) -> Answer: ...
 
-    def line(self, puzzle: Puzzle, answer: Answer) -> str:
-        return f"{puzzle_line(puzzle)}\t{answer.brief or answer.status}"
+    def compiles(self, puzzles: int) -> bool:
+        """Whether a batch of about so many takes the array path."""
+        return False
+
+    @property
+    def compiled_limit(self) -> int:
+        """How many solutions the array path counts."""
+        return 2
+
+    def by_count(self, count: int, solution: str) -> Answer | None:
+        """The answer, if the number of solutions and a stand-in for the first are enough for it."""
+        return None
+
+    def line(self, puzzle: str, answer: Answer) -> str:
+        return f"{puzzle}\t{answer.brief or answer.status}"
 
     def __call__(self, record: Record) -> Reply:
         puzzle, work, start = record.content, Counter[str](), perf_counter()
@@ -120,7 +129,7 @@ class Question(ABC):
                 answer.story() if answer.story else [answer.brief or answer.status], self.colour
             )
         else:
-            text = self.line(puzzle, answer)
+            text = self.line(puzzle_line(puzzle), answer)
         messages = [f"{record.place}: {note}" for note in notes]
         return Reply(answer.status, text, messages, stats, answer.extra)
 
@@ -129,36 +138,6 @@ class Question(ABC):
         if self.as_json:
             text = json.dumps({"status": "invalid", "error": error})
         return Reply("invalid", text, [error], {})
-
-
-def peek(records: Iterable[Record]) -> tuple[bool, Iterator[Record]]:
-    """Whether there is just one record, and all of them."""
-    rest = iter(records)
-    head = list(islice(rest, 2))
-    return len(head) == 1, chain(head, rest)
-
-
-def run(question: Question, inputs: Inputs, watch: Callable[[Reply], None] | None = None) -> int:
-    """Answer and print; the result is the exit status."""
-    alone, records = (False, iter(inputs)) if question.as_json else peek(inputs)
-    question = replace(question, alone=alone)
-    statuses: Counter[str] = Counter()
-    totals: dict[str, float] = {}
-    with progress(None if alone else inputs.estimate) as advance:
-        for reply in map(question, records):
-            if reply.text:
-                emit(reply.text)
-            for message in reply.messages:
-                tell(message)
-            statuses[reply.status] += 1
-            for name, amount in reply.stats.items():
-                totals[name] = totals.get(name, 0) + amount
-            if watch:
-                watch(reply)
-            advance(1)
-    if totals and not question.as_json:
-        tell(", ".join(f"{name} {round(amount, 4)}" for name, amount in totals.items()))
-    return worst(EXIT_STATUS.get(status, 0) for status in statuses)
 
 
 def report(status: str, fields: dict[str, Any], story: Story, as_json: bool) -> int:

@@ -9,9 +9,10 @@ from typing import Any
 import click
 
 from satdoku.analysis import explanation
+from satdoku.cli.batches import Batch, run, with_batch
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import json_option, stats_option, timeout_option, with_inputs
-from satdoku.cli.questions import Answer, Question, run
+from satdoku.cli.questions import Answer, Question
 from satdoku.deadline import Deadline
 from satdoku.errors import InputError
 from satdoku.formats.record import Record
@@ -37,7 +38,8 @@ class Check(Question):
 @click.command()
 @with_inputs
 @json_option
-def check(inputs: Inputs, **settings: Any) -> int:
+@with_batch
+def check(inputs: Inputs, batch: Batch, **settings: Any) -> int:
     """Say whether a grid is solved, incomplete or broken.
 
     Where the input has a solution beside each puzzle, that solution is checked against it.
@@ -47,7 +49,7 @@ def check(inputs: Inputs, **settings: Any) -> int:
       satdoku check puzzles/wikipedia.txt
       satdoku check dataset.csv --json
     """
-    return run(Check(**settings), inputs)
+    return run(Check(**settings), inputs, batch)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +91,8 @@ class Explain(Question):
 @timeout_option
 @json_option
 @stats_option
-def explain(inputs: Inputs, **settings: Any) -> int:
+@with_batch
+def explain(inputs: Inputs, batch: Batch, **settings: Any) -> int:
     """Solve step by step, without guessing.
 
     \b
@@ -98,7 +101,7 @@ def explain(inputs: Inputs, **settings: Any) -> int:
       satdoku explain puzzles/hard.txt --max-level 2
       satdoku explain puzzles/hard.txt --hint
     """
-    return run(Explain(**settings), inputs)
+    return run(Explain(**settings), inputs, batch)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,11 +116,12 @@ class Rate(Question):
 @timeout_option
 @json_option
 @stats_option
-def rate(inputs: Inputs, **settings: Any) -> int:
+@with_batch
+def rate(inputs: Inputs, batch: Batch, **settings: Any) -> int:
     """Rate puzzles by the hardest technique that they need.
 
     \b
     Example:
       satdoku rate puzzles/set.txt
     """
-    return run(Rate(**settings), inputs)
+    return run(Rate(**settings), inputs, batch)

@@ -41,9 +41,13 @@ class Direct:
     def is_exact(self) -> bool:
         """Whether these families say all of Sudoku, outright or by counting."""
         has = self.families
-        kinds = ("row", "column", "box")
-        filled = "cell-alo" in has or ("cell-amo" in has and any(f"{k}-alo" in has for k in kinds))
-        single = "cell-amo" in has or ("cell-alo" in has and any(f"{k}-amo" in has for k in kinds))
+        kinds = ("row", "column", "box")  # counting uses the lines: not every board has boxes
+        filled = "cell-alo" in has or (
+            "cell-amo" in has and any(f"{k}-alo" in has for k in kinds[:2])
+        )
+        single = "cell-amo" in has or (
+            "cell-alo" in has and any(f"{k}-amo" in has for k in kinds[:2])
+        )
         return filled and single and all(f"{k}-alo" in has or f"{k}-amo" in has for k in kinds)
 
     def __call__(self, b: Builder) -> None:

@@ -43,13 +43,13 @@ def records(source: Source, hints: Hints, name: str = "") -> Iterator[Record]:
         name = str(source if is_path else getattr(source, "name", ""))
     empty = True
     try:
-        for content, line, solution, notes, _ in _from_source(source, hints):
+        for content, line, solution, notes, _, following in _from_source(source, hints):
             empty = False
             if isinstance(content, InputError):
                 content = content.at(name)
             elif content.alphabet and not hints.alphabet:
                 notes = [*notes, *alphabet_doubts(content)]
-            yield Record(content, line, solution, notes, name)
+            yield Record(content, line, solution, notes, name, following)
         if empty:
             raise InputError("there is no puzzle: the input is empty, or all comments", line=1)
     except InputError as error:

@@ -35,6 +35,7 @@ class Hints:
     size: int | None = None
     box: tuple[int, int] | None = None
     alphabet: str | None = None  # the symbols for 1, 2, ...
+    bulk: bool = False  # let records carry the plain lines that follow them
 
     def __post_init__(self) -> None:
         if self.alphabet:
@@ -69,6 +70,11 @@ class Record(NamedTuple):
     solution: Grid | InputError | None = None
     warnings: Sequence[str] = ()
     source: str = ""
+    following: Sequence[str] = ()  # with `Hints.bulk`: the next lines, each a classic puzzle
+
+    @property
+    def weight(self) -> int:
+        return 1 + len(self.following)
 
     @property
     def place(self) -> str:

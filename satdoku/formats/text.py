@@ -14,8 +14,10 @@ from satdoku.formats.record import LOOKAHEAD, Hints, Line, Record, attempt
 from satdoku.formats.rows import Row, is_border, is_row, with_plain_bars
 from satdoku.formats.source import plain
 from satdoku.formats.symbols import BLANKS, from_symbols, refuse_scientific
+from satdoku.model.board import boxed_board
 from satdoku.model.puzzle import Puzzle
 
+BULK_LINES = 4096
 _CLASSIC = re.compile(r"[0-9.]{81}")
 _COMMENT = re.compile(r"""\s*"?(#|%|//|```|sep=.$)""", re.IGNORECASE)
 _SECTION = re.compile(r"\s*\[([a-z ]{4,20})\]\s*", re.IGNORECASE)
@@ -34,14 +36,41 @@ def read_text(
 ) -> Iterator[Record]:
     """`embedded` reads the lines of a list that are JSON, as satdoku prints a jigsaw there."""
     reader = _Reader(hints, embedded)
-    usual = hints.size in (None, 9) and hints.format != "grid" and not hints.alphabet
-    classic = hints.board(9) if usual else None
-    for number, text in _without_count(iter(lines)):
-        if classic and reader.streaming and _CLASSIC.fullmatch(text):
-            yield Record(from_symbols(text, classic), number)
-        else:
-            yield from reader.feed(number, plain(text))
+    usual = hints.size in (None, 9) and hints.format != "grid" and not (hints.alphabet or hints.box)
+    most, held, first = BULK_LINES if hints.bulk else 1, list[str](), 0
+
+    def release() -> Iterator[Record]:
+        if held:
+            yield plain_record(held[0], first)._replace(following=held[1:])
+            held.clear()
+
+    try:
+        for number, text in _without_count(iter(lines)):
+            if usual and reader.streaming and _CLASSIC.fullmatch(text):
+                if not held:
+                    first = number
+                held.append(text)
+                if len(held) >= most:
+                    yield from release()
+            else:
+                yield from release()
+                yield from reader.feed(number, plain(text))
+    except InputError:  # what was read before the file broke off still counts
+        yield from release()
+        raise
+    yield from release()
     yield from reader.finish()
+
+
+def plain_record(text: str, line: int, source: str = "") -> Record:
+    return Record(from_symbols(text, boxed_board(9)), line, source=source)
+
+
+def expanded(record: Record) -> Iterator[Record]:
+    """A record, and one for each of the lines that it carries."""
+    yield record._replace(following=())
+    for line, text in enumerate(record.following, record.line + 1):
+        yield plain_record(text, line, record.source)
 
 
 def _without_count(lines: Iterator[Line]) -> Iterator[Line]:

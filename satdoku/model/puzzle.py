@@ -115,6 +115,8 @@ def _checked(rule: Rule, rules: tuple[Rule, ...], board: Board) -> Rule:
         raise PuzzleError(f"{rule!r:.40} is not a Rule; pass digits as givens=...")
     try:
         hash(rule)
+        if vars(rule) and type(rule).__hash__ is object.__hash__:
+            raise TypeError  # it could change after it has been compiled
     except TypeError:
         raise PuzzleError(
             f"{rule}: its fields must be hashable, in a @dataclass(frozen=True)"

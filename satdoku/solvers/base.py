@@ -42,7 +42,7 @@ class Backend(ABC):
         """A search that always finds this puzzle's solutions in the same order."""
 
     def open_warm(self, puzzle: Puzzle, deadline: Deadline) -> Search | None:
-        """A quicker search, if there is one, whose order may depend on earlier puzzles."""
+        """A quicker search, if there is one, that may find them in any other order."""
         return None
 
     def prepare(self) -> None:  # noqa: B027

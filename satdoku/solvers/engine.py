@@ -64,7 +64,7 @@ def solver_command(solver: str) -> tuple[str, ...]:
         except OptionError as error:
             known = ", ".join(sorted(IN_PROCESS))
             raise OptionError(f"{error}, and PySAT has no such solver (try {known})") from None
-    command = (sys.executable, "-c", _CHILD, getattr(SolverNames, name)[-1])
+    command = (sys.executable, "-P", "-c", _CHILD, getattr(SolverNames, name)[-1])
     try:
         ExternalEngine(command, [[1]]).solve()
     except SolverError as error:

@@ -73,13 +73,18 @@ class FastSearch(Search):
                 self.found = None
                 self.restarts += 1
                 self.patience += self.patience // 2
+            except BaseException:
+                self.found = None  # a generator that has raised would next say "no more"
+                raise
         return None
 
     def block(self, grid: Grid) -> None:
         self.blocked.add(grid.digits)
 
     def stats(self) -> Counter[str]:
-        return Counter(nodes=self.nodes, backtracks=self.backtracks, restarts=self.restarts)
+        return Counter(
+            interpreted=1, nodes=self.nodes, backtracks=self.backtracks, restarts=self.restarts
+        )
 
     def close(self) -> None:
         self.found = iter(())

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
+from itertools import count
 
 from satdoku.deadline import Deadline
 from satdoku.encodings.builder import AtMostOne
@@ -71,10 +73,14 @@ class Sat(Backend):
         )
 
     def open_warm(self, puzzle: Puzzle, deadline: Deadline) -> Search | None:
-        if puzzle.rules or puzzle.candidates or puzzle.size > 9 or self.reduce:
+        if puzzle.rules or puzzle.candidates or puzzle.size > 16 or self.reduce:
             return None
         if solver_command(self.solver):
             return None
+        if puzzle.size > 9:
+            # Loading all the rules costs as much as a dozen puzzles, so wait until a batch shows.
+            if next(_asked(self, puzzle.board)) < 3 or deadline.left < 3:
+                return None
         return WarmSearch(_pool(self, puzzle.board), puzzle, deadline)
 
 
@@ -104,7 +110,7 @@ class Pool:
 
     def __init__(self, backend: Sat, board: Board) -> None:
         self.solver = backend.solver
-        self.formula = backend.options.build(Puzzle(board))
+        self.formula = CnfOptions(backend.encoding, backend.amo, reduce=False).build(Puzzle(board))
         self._clauses = list({frozenset(c): c for c in self.formula.clauses}.values())
         self._idle: list[tuple[Engine, int]] = []
 
@@ -122,6 +128,11 @@ class Pool:
         else:
             engine.add([-switch])
             self._idle.append((engine, switch + 1))
+
+
+@lru_cache(maxsize=16)
+def _asked(backend: Sat, board: Board) -> Iterator[int]:
+    return count()
 
 
 @lru_cache(maxsize=16)

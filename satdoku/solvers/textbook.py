@@ -69,7 +69,7 @@ class TextbookSearch(Search):
         self.choose, self.infer = ORDERS[order], INFERENCES[inference]
         self.network = network(puzzle.board, puzzle.rules)
         self.digits = list(puzzle.givens.digits)
-        self.work = Counter(nodes=0, backtracks=0)
+        self.work = Counter(textbook=1, nodes=0, backtracks=0)
         self.steps = self._start()
         self.current: Grid | None = None
         self.blocked: set[Grid] = set()

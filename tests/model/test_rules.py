@@ -223,3 +223,21 @@ def test_fpuzzles():
         status, (answer,) = run_json("unique", bad)
         assert status == 2 and words in answer["error"]
     assert satdoku.parse(link.replace("+", "%2B")) == example("killer")
+
+
+def test_dots_added_later_count_too():
+    negatives = [rules.NonConsecutive(), rules.NoRatio()]
+    dots = [rules.WhiteDot("r1c1 r1c2"), rules.BlackDot("r2c1 r2c2", 3)]
+    start = Puzzle(BOARD_4X4, negatives)
+    assert start.with_rules([*start.rules, *dots]) == Puzzle(BOARD_4X4, negatives + dots)
+
+
+def test_a_rule_that_could_change_is_refused():
+    class Loose(satdoku.Rule):
+        holds = lower = None
+
+        def __init__(self):
+            self.total = 3
+
+    with pytest.raises(satdoku.PuzzleError, match="frozen"):
+        Puzzle(BOARD_4X4, [Loose()])

@@ -13,6 +13,8 @@ from pysat.solvers import SolverNames
 import satdoku
 from satdoku import BACKENDS, Board, Puzzle
 from satdoku.analysis.sampling import random_grid
+from satdoku.deadline import Deadline
+from satdoku.solvers.registry import get_backend
 from tests.support import (
     ALL_4X4,
     BOARD_4X4,
@@ -164,3 +166,14 @@ def test_unknown_options_are_named():
     ]:
         with pytest.raises(satdoku.OptionError, match=words):
             satdoku.solve(example("6x6"), **options)
+
+
+@every_backend
+def test_a_search_that_ran_out_of_time_does_not_then_say_none(backend):
+    with pytest.raises(satdoku.OutOfTime):
+        deadline = Deadline()
+        search = get_backend(backend).open(Puzzle(BOARD_4X4), deadline)
+        deadline.end = 0
+        search.solve()
+    with pytest.raises(satdoku.OutOfTime):
+        search.solve()

@@ -91,22 +91,19 @@ class XV(Dot):
 
 @dataclass(frozen=True)
 class Negative(OnPairs):
-    """A rule for all edge neighbours but the `exempt` pairs: by default, those with a mark."""
+    """A rule for all edge neighbours but the pairs that have a mark or are listed as `exempt`."""
 
-    exempt: tuple[tuple[Cell, ...], ...] | None = None
+    exempt: tuple[tuple[Cell, ...], ...] = ()
 
     marks: ClassVar[tuple[type[Dot], ...]] = (WhiteDot, BlackDot)
 
     def among(self, rules: Sequence[Rule]) -> Rule:
         marked = (rule.cells for rule in rules if isinstance(rule, self.marks))
-        pairs = {
-            tuple(sorted(to_cells(pair)))
-            for pair in (marked if self.exempt is None else self.exempt)
-        }
+        pairs = {tuple(sorted(to_cells(pair))) for pair in (*marked, *self.exempt)}
         return replace(self, exempt=tuple(sorted(pairs)))
 
     def pairs(self, board: Board) -> Iterable[Pair]:
-        exempt = set(self.exempt or ())
+        exempt = set(self.exempt)
         return [pair for pair in moves(board, (0, 1), (1, 0)) if pair not in exempt]
 
 
@@ -124,22 +121,22 @@ class NonConsecutive(Negative):
 
 @dataclass(frozen=True)
 class NoRatio(Negative):
-    """Edge neighbours with no dot are in none of the `ratios`: by default the black dots', or 2."""
+    """Edge neighbours with no dot are in no ratio of a black dot or of `ratios`; failing both, 2."""
 
     ratios: tuple[int, ...] = ()
 
     def among(self, rules: Sequence[Rule]) -> Rule:
-        used = self.ratios or [rule.value for rule in rules if isinstance(rule, BlackDot)] or [2]
+        used = [*self.ratios, *(rule.value for rule in rules if isinstance(rule, BlackDot))]
         for ratio in used:
             require_number(ratio, "ratio")
         return Negative.among(replace(self, ratios=tuple(sorted(set(used)))), rules)
 
     def fits(self, a: int, b: int, size: int) -> bool:
-        return max(a, b) / min(a, b) not in self.ratios
+        return max(a, b) / min(a, b) not in (self.ratios or (2,))
 
     def lower(self, board: Board) -> Iterator[Primitive]:
         allowed = pairs_where(
-            board, lambda a, b: all(a != k * b and b != k * a for k in self.ratios)
+            board, lambda a, b: all(a != k * b and b != k * a for k in self.ratios or (2,))
         )
         return (Table(pair, allowed) for pair in self.pairs(board))
 

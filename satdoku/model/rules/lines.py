@@ -200,6 +200,10 @@ class Modular(Line, OnPairs):
     def kind(self, digit: int, size: int) -> int:
         return digit % 3
 
+    def classes(self, digits: range) -> list[range]:
+        """The same for `lower`, which must not lean on `kind`."""
+        return [digits[2::3], digits[::3], digits[1::3]]
+
     def pairs(self, board: Board) -> Iterable[Pair]:
         return [*pairwise(self.cells), *zip(self.cells, self.cells[2:], strict=False)]
 
@@ -208,7 +212,7 @@ class Modular(Line, OnPairs):
 
     def lower(self, board: Board) -> Iterator[Primitive]:
         def step(recent: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
-            kind = self.kind(digit, board.size)
+            kind = next(i for i, some in enumerate(self.classes(board.digits)) if digit in some)
             return None if kind in recent else (*recent[-1:], kind)
 
         yield Automaton(self.cells, (), step)
@@ -221,6 +225,10 @@ class Entropic(Modular):
     def kind(self, digit: int, size: int) -> int:
         third = (size + 1) // 3
         return (digit > third) + (digit > size - third)
+
+    def classes(self, digits: range) -> list[range]:
+        outer = round(len(digits) / 3)
+        return [digits[:outer], digits[outer:-outer], digits[-outer:]]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,171 @@
+"""Running chunks of work in order: here, in worker processes, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any, TypeVar
+
+from satdoku.errors import OptionError, SatdokuError, SolverError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CHUNK_SECONDS = 0.1
+MOST_DEATHS = 5  # with no result in between
+CONNECT_SECONDS = 8
+
+
+def _timed(function: Callable[[list[T]], list[R]], chunk: list[T]) -> tuple[float, list[R]]:
+    start = perf_counter()
+    results = function(chunk)
+    return perf_counter() - start, results
+
+
+def in_order(
+    function: Callable[[list[T]], list[R]],
+    items: Iterable[T],
+    executor: Executor | None,
+    window: int = 8,
+    weight: Callable[[T], int] = lambda item: 1,
+) -> Iterator[R]:
+    """The results of `function` on chunks of the items, with at most `window` chunks under way.
+
+    Chunks start at one item and grow until each takes about a tenth of a second.
+    """
+    source, size = iter(items), 1
+    pending: deque[tuple[list[T], Future[Any] | None]] = deque()
+
+    def submit(chunk: list[T]) -> Future[Any] | None:
+        try:
+            return executor.submit(_timed, function, chunk) if executor else None
+        except BrokenExecutor as error:
+            failed: Future[Any] = Future()
+            failed.set_exception(error)
+            return failed
+
+    deaths = 0
+    try:
+        while True:
+            while len(pending) < (window if executor else 1):
+                chunk, room = [], size
+                for item in source:
+                    chunk.append(item)
+                    if (room := room - weight(item)) <= 0:
+                        break
+                if not chunk:
+                    break
+                pending.append((chunk, submit(chunk)))
+            if not pending:
+                return
+            chunk, future = pending[0]
+            try:
+                seconds, results = future.result() if future else _timed(function, chunk)
+            except BrokenExecutor:
+                deaths += 1
+                if not isinstance(executor, Workers) or deaths >= MOST_DEATHS:
+                    raise SolverError("the worker processes keep dying") from None
+                executor.restart()
+                pending = deque((chunk, submit(chunk)) for chunk, _ in pending)
+                continue
+            pending.popleft()
+            deaths, done = 0, sum(map(weight, chunk))
+            size = max(1, min(4 * done, 4096, int(done * CHUNK_SECONDS / (seconds + 1e-9))))
+            yield from results
+    finally:
+        for _, future in pending:
+            if future and not isinstance(executor, Workers):  # those are killed instead
+                future.cancel()
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+    from multiprocessing import parent_process
+
+    def watch() -> None:
+        parent = parent_process()
+        while parent and os.getppid() == parent.pid and parent.is_alive():
+            parent.join(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class Workers(Executor):
+    """A process pool that can be started anew after a worker has died."""
+
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
+        self.pool: Any = None
+        self.restart()
+
+    def restart(self) -> None:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        self.shutdown()
+        context = get_context("fork" if sys.platform == "linux" else "spawn")
+        self.pool = ProcessPoolExecutor(self.jobs, context, _start_worker)
+
+    def submit(self, fn: Callable[..., R], /, *args: Any, **kwargs: Any) -> Future[R]:
+        future: Future[R] = self.pool.submit(fn, *args, **kwargs)
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        if self.pool:
+            processes = list((self.pool._processes or {}).values())
+            for process in processes:
+                process.kill()
+            for process in processes:
+                process.join()
+            # A worker killed in mid-message would leave the pool's thread waiting for the rest.
+            self.pool._result_queue._writer.close()
+            self.pool.shutdown()
+            self.pool = None
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise OptionError(
+            '--scheduler needs satdoku[cluster]; in the checkout: pip install ".[cluster]"'
+        ) from None
+    dask: Any = Client
+    try:
+        client = dask(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise OptionError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise OptionError(f"the scheduler at {address} has no workers") from None
+        try:
+            yield client.get_executor(pure=False), 4 * sum(client.nthreads().values())
+        except (SatdokuError, BrokenPipeError):
+            raise
+        except (Exception, CancelledError) as error:
+            raise SolverError(f"the run on {address} failed: {error!r:.200}") from None
+
+
+@contextmanager
+def executor_for(jobs: int | None, scheduler: str | None) -> Iterator[tuple[Executor | None, int]]:
+    """The executor, if any is needed, and how many chunks to keep under way on it."""
+    if scheduler:
+        with _cluster(scheduler) as found:
+            yield found
+    elif jobs and jobs > 1:
+        with Workers(jobs) as workers:
+            yield workers, 4 * jobs
+    else:
+        yield None, 1

@@ -1,0 +1,116 @@
+"""An output file that a killed run can continue.
+
+Results gather in `FILE.satdoku-part`, and `FILE.satdoku-state` says how much of that is complete.
+`FILE` itself appears only when the run has ended.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from time import monotonic
+
+from satdoku.errors import OptionError
+from satdoku.formats.files import write_whole
+
+VERSION = 1
+SECONDS_BETWEEN_CHECKPOINTS = 0.25
+
+
+def digest_of(arguments: Iterable[str]) -> str:
+    """Of the inputs: the content of files, and the text of anything else."""
+    whole = hashlib.sha256()
+    for argument in arguments:
+        if os.path.isfile(argument):
+            with open(argument, "rb") as file:
+                whole.update(hashlib.file_digest(file, "sha256").digest())
+        else:
+            whole.update(hashlib.sha256(os.fsencode(argument)).digest())
+    return whole.hexdigest()
+
+
+class Journal:
+    """`statuses` counts the answers that are in the file, those of the earlier run included."""
+
+    def __init__(self, path: str, inputs: str, options: str, resume: bool) -> None:
+        self.path = Path(os.path.realpath(path))
+        if self.path.exists() and not self.path.is_file():
+            raise OptionError(f"{path} is not a regular file")
+        if not self.path.parent.is_dir():
+            raise OptionError(f"{path}: there is no such directory")
+        self.part, self.state = (Path(f"{self.path}.satdoku-{end}") for end in ("part", "state"))
+        self.identity = {"version": VERSION, "input": inputs, "options": options}
+        self.statuses: Counter[str] = Counter()
+        self.file = self.part.open("ab")
+        try:
+            self._lock()
+            length = self._earlier_length() if resume and self.state.exists() else 0
+        except OptionError:
+            self.file.close()
+            raise
+        if not length:
+            self.state.unlink(missing_ok=True)
+        if self.path.exists():
+            shutil.copymode(self.path, self.part)
+        self.file.truncate(length)
+        self.length, self.due = length, 0.0
+        self._checkpoint()
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:  # this kind of lock is not inherited, so an orphaned worker cannot hold it
+                fcntl.lockf(self.file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                raise OptionError(f"another run is writing {self.path}") from None
+
+    def _earlier_length(self) -> int:
+        try:
+            saved = json.loads(self.state.read_text())
+            for key, value in self.identity.items():
+                if saved[key] != value:
+                    raise OptionError(
+                        f"cannot resume: the {key} changed; leave out --resume to start anew"
+                    )
+            if not 0 <= saved["bytes"] <= self.part.stat().st_size:
+                raise ValueError
+            self.statuses.update(saved["statuses"])
+            return int(saved["bytes"])
+        except OptionError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError):
+            raise OptionError(f"cannot resume: {self.part} or its state is damaged") from None
+
+    def _checkpoint(self) -> None:
+        self.file.flush()
+        os.fsync(self.file.fileno())
+        progress = {"bytes": self.length, "statuses": self.statuses}
+        write_whole(self.state, json.dumps(self.identity | progress))
+        self.due = monotonic() + SECONDS_BETWEEN_CHECKPOINTS
+
+    def add(self, text: str, status: str, count: int) -> None:
+        self.length += self.file.write(
+            f"{text}\n".encode(errors="backslashreplace") if text else b""
+        )
+        self.statuses[status] += count
+        if monotonic() >= self.due:
+            self._checkpoint()
+
+    def close(self) -> None:
+        self.file.close()
+
+    def finish(self, keep: bool = True) -> None:
+        self._checkpoint()
+        self.close()
+        if keep:
+            os.replace(self.part, self.path)
+        else:
+            self.part.unlink()
+        self.state.unlink()

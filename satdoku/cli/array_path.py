@@ -1,0 +1,83 @@
+"""The one shortcut past the general model, checker and printer: classic 9x9 lines as an array.
+
+It answers puzzles with exactly one solution by filling in a template, and the others by their
+count where the question allows. Everything else goes back to the general path, in its place.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from satdoku.cli.questions import Question, Reply
+from satdoku.formats.record import Record
+from satdoku.formats.text import expanded, plain_record
+from satdoku.model.puzzle import Puzzle
+from satdoku.solvers.compiled import is_classic, search_array
+
+_DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
+_SYMBOLS = np.frombuffer(b".123456789", np.uint8)
+PUZZLE, SOLUTION = "\x01", "\x02"
+
+
+def _template(question: Question, count: int) -> tuple[str, bytes] | None:
+    """The status, and a line in which PUZZLE and SOLUTION stand for each digit."""
+    if not (answer := question.by_count(count, SOLUTION)):
+        return None
+    if question.as_json:
+        stats = {"stats": {"compiled": 1}} if question.stats else {}
+        text = json.dumps({"status": answer.status, "puzzle": PUZZLE, **answer.fields, **stats})
+        for mark in PUZZLE, SOLUTION:
+            text = text.replace(json.dumps(mark), f"[{', '.join(mark * 81)}]")
+    else:
+        text = (
+            question.line(PUZZLE, answer)
+            .replace(PUZZLE, PUZZLE * 81)
+            .replace(SOLUTION, SOLUTION * 81)
+        )
+    return answer.status, f"{text}\n".encode()
+
+
+def _answers(question: Question, records: list[Record]) -> Iterator[Reply]:
+    lines = [line for record in records for line in (str(record.content), *record.following)]
+    puzzles = np.frombuffer(
+        bytearray("".join(lines).encode().translate(_DIGITS)), np.uint8
+    ).reshape(-1, 81)
+    counts, grids, _ = search_array(puzzles, question.compiled_limit)
+    symbols = np.arange(48, 58, dtype=np.uint8) if question.as_json else _SYMBOLS
+    ends = [*(np.flatnonzero(np.diff(counts)) + 1).tolist(), len(lines)]
+    places: list[tuple[str, int]] = []
+    for start, end in zip([0, *ends], ends, strict=False):
+        if made := counts[start] > 0 and _template(question, int(counts[start])):
+            pattern = np.frombuffer(made[1], np.uint8)
+            text = np.tile(pattern, (end - start, 1))
+            for mark, digits in (PUZZLE, puzzles[start:end]), (SOLUTION, grids[start:end, 0]):
+                if len(at := np.flatnonzero(pattern == ord(mark))):
+                    text[:, at[0] : at[-1] + 1 : at[1] - at[0]] = symbols.take(digits)
+            stats: dict[str, float] = {"compiled": end - start} if question.stats else {}
+            yield Reply(made[0], text.tobytes()[:-1].decode(), [], stats, puzzles=end - start)
+            continue
+        places = places or [(r.source, r.line + i) for r in records for i in range(r.weight)]
+        for row in range(start, end):
+            yield question(plain_record(lines[row], places[row][1], places[row][0]))
+
+
+def answer_chunk(question: Question, chunk: list[Record]) -> list[Reply]:
+    def fits(record: Record) -> bool:
+        puzzle = record.content
+        if not isinstance(puzzle, Puzzle) or record.warnings or puzzle.alphabet:
+            return False
+        return is_classic(puzzle) and not (question.as_json and puzzle.title)
+
+    replies: list[Reply] = []
+    for is_fit, group in groupby(chunk, fits):
+        records = list(group)
+        replies += (
+            _answers(question, records)
+            if is_fit
+            else (question(r) for record in records for r in expanded(record))
+        )
+    return replies

@@ -1,0 +1,104 @@
+import json
+import os
+import signal
+import socket
+import sys
+import time
+
+import psutil
+import pytest
+
+from tests.support import CLASH, PUZZLES, run, spawn
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+
+@pytest.fixture(scope="module")
+def big(tmp_path_factory):
+    """A file that takes a few seconds, and its answers."""
+    block = (PUZZLES / "set.txt").read_text() + f"{CLASH}\n123\n"
+    path = tmp_path_factory.mktemp("big") / "big.txt"
+    path.write_text(block * 300)
+    return path, run("unique", "-", stdin=block).stdout * 300
+
+
+def wait_until(condition):
+    end = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < end
+        time.sleep(0.02)
+
+
+def gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_worker_that_dies_costs_no_result(big):
+    with spawn("unique", big[0], "--jobs", 2) as process:
+        wait_until(psutil.Process(process.pid).children)
+        psutil.Process(process.pid).children()[-1].kill()
+        output, errors = process.communicate()
+    assert output == big[1] and "3,000 unique, 300 none, 300 invalid" in errors
+
+
+def test_ctrl_c_leaves_no_process_and_no_half_line(big):
+    with spawn("unique", big[0], "--jobs", 2, start_new_session=True) as process:
+        output = process.stdout.readline()
+        workers = psutil.Process(process.pid).children()
+        os.killpg(process.pid, signal.SIGINT)
+        output += process.stdout.read()
+        assert process.wait() == 130 and "Traceback" not in process.stderr.read()
+    assert (
+        output.endswith("\n") and big[1].startswith(output) and workers and all(map(gone, workers))
+    )
+
+
+def test_resume(big, tmp_path):
+    source, out, state = (
+        tmp_path / "in.txt",
+        tmp_path / "out.txt",
+        tmp_path / "out.txt.satdoku-state",
+    )
+    source.write_text(big[0].read_text())
+    with spawn("unique", source, "-o", out, "--jobs", 2) as process:
+        wait_until(lambda: state.exists() and json.loads(state.read_text())["bytes"])
+        assert "another run" in run("unique", source, "-o", out, "--resume").stderr
+        workers = psutil.Process(process.pid).children()
+        process.kill()
+    wait_until(lambda: all(map(gone, workers)))
+    assert not out.exists()
+    assert "options changed" in run("unique", source, "-o", out, "--resume", "--json").stderr
+    assert "input changed" in run("unique", source, CLASH, "-o", out, "--resume").stderr
+    result = run("unique", source, "-o", out, "--resume")
+    assert (result.exit_code, out.read_text()) == (2, big[1])
+    assert "line 12:" not in result.stderr and sorted(tmp_path.iterdir()) == [source, out]
+
+
+def test_generate_gives_the_same_on_any_number_of_processes():
+    with spawn("generate", "--count", 12, "--seed", 1, "--jobs", 2) as process:
+        assert process.communicate()[0] == run("generate", "--count", 12, "--seed", 1).stdout
+
+
+def test_a_cluster_that_loses_a_worker(big):
+    from distributed import Client, LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+        victim = next(iter(client.run(os.getpid).values()))
+        with spawn(
+            "unique", big[0], "--scheduler", cluster.scheduler_address, stderr=None
+        ) as process:
+            output = "".join(process.stdout.readline() for _ in range(100))
+            os.kill(victim, signal.SIGKILL)
+            assert output + process.stdout.read() == big[1]
+
+
+def test_an_address_that_does_not_answer(monkeypatch):
+    monkeypatch.setattr("satdoku.batch.executors.CONNECT_SECONDS", 1)
+    with socket.socket() as ours:  # bound, and not listening
+        ours.bind(("127.0.0.1", 0))
+        result = run("unique", CLASH, "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+    assert result.exit_code == 2 and "no Dask scheduler answers" in result.stderr
