@@ -6,12 +6,12 @@ from common import arguments, classic, header, row, side_by_side
 import satdoku
 
 SETS = "17clue", "top1465", "hardest"
-# Backend, peer, the share of the sample that the pair gets, and the targets.
+# Backend, peer, the pair's sample as a multiple of --sample, and the targets.
 PAIRS = [
     ("sat", baselines.rebuilt_formula, 1, (25, 10, 3)),
     ("cpsat", baselines.cpmpy_model, 0.1, (3, 3, 10)),
     ("ilp", baselines.textbook_ilp, 0.04, (1, 1, 1)),
-    ("backtrack", baselines.norvig_style, 1, (25, 8, 4)),
+    ("backtrack", baselines.norvig_style, 10, (25, 8, 4)),
 ]
 
 
@@ -26,7 +26,7 @@ def measure(puzzles, backend, peer):
 
 
 if __name__ == "__main__":
-    options = arguments(__doc__, sample=1000)
+    options = arguments(__doc__, sample=500)
     header("Backend", "Peer", "Set", "Puzzles", "Ours, ms", "Peer, ms", "Times faster", "Target")
     for backend, peer, share, targets in PAIRS:
         for name, target in zip(SETS, targets, strict=True):

@@ -1,5 +1,6 @@
 """The compiled search beside tdoku, whole commands on a million puzzles, and start-up."""
 
+import compileall
 import ctypes
 import subprocess
 import sys
@@ -75,6 +76,7 @@ def commands(corpus, folder):
 
 
 def start_up(corpus):
+    compileall.compile_dir(Path(satdoku.__file__).parent, quiet=1)  # as an installation does
     ((puzzle, _),) = classic(corpus, "top1465", 1)
     both = [*SATDOKU, "solve", str(puzzle)], [sys.executable, "-c", "import cpmpy"]
     turns = [[timed(subprocess.check_output, command)[0] for command in both] for _ in range(7)]

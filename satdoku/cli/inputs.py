@@ -15,7 +15,7 @@ import click
 
 from satdoku.cli.output import tell
 from satdoku.errors import InputError
-from satdoku.formats.fpuzzles import LINK
+from satdoku.formats.fpuzzles_signs import LINK
 from satdoku.formats.reading import only, records, text_records
 from satdoku.formats.record import Hints, Record
 from satdoku.formats.source import opened

@@ -11,7 +11,7 @@ from typing import IO
 
 from satdoku.errors import InputError, OptionError
 from satdoku.formats import dataset, minizinc
-from satdoku.formats.fpuzzles import LINK, from_link
+from satdoku.formats.fpuzzles_signs import LINK
 from satdoku.formats.native import from_toml
 from satdoku.formats.opensudoku import read_opensudoku
 from satdoku.formats.record import MAX_LINE, Hints, Line, Record, attempt, whole
@@ -42,6 +42,8 @@ def _toml(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
 
 def _links(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
     """A link a line, perhaps after a name."""
+    from satdoku.formats.fpuzzles import from_link
+
     for number, text in lines:
         if not _REMARK.match(text):
             found = LINK.search(text)

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from satdoku.errors import InputError, PuzzleError
+from satdoku.formats.fpuzzles_signs import is_fpuzzles
 from satdoku.formats.lzstring import decompress
 from satdoku.formats.record import Hints, Record
 from satdoku.model.board import Board, check_size
@@ -74,17 +75,7 @@ _CELL_KEYS = {
     *"value given region givenPencilMarks parity extreme c cArray highlight highlightArray".split(),
     *"centerPencilMarks cornerPencilMarks candidates".split(),
 }
-LINK = re.compile(
-    r"(?:f-puzzles\.com|sudokupad\.[\w.]+|crackingthecryptic\.com)/\S|^(?:fpuz(?:zles)?)?N4Ig"
-)
 _PAYLOAD = re.compile(r"(?:[?&]load=|[/=]fpuz(?:zles)?|^fpuz(?:zles)?|^(?=N4Ig))([^&?#\">]+)")
-
-
-def is_fpuzzles(data: dict[str, Any]) -> bool:
-    grid = data.get("grid")
-    return isinstance(grid, list) and any(
-        isinstance(row, list) and any(isinstance(cell, dict) for cell in row) for row in grid
-    )
 
 
 def _number(value: Any) -> int | None:

@@ -14,9 +14,6 @@ from satdoku.model.grid import Grid
 from satdoku.model.lowering import labelled
 from satdoku.model.primitives import AllDifferent, Automaton, Linear, Primitive, Table
 from satdoku.model.rule import Rule
-from satdoku.model.rules.catalogue import RULES
-
-_NAMES = {kind: name for name, kind in RULES.items()}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -83,8 +80,10 @@ def _part_data(part: Primitive, rule: Rule, board: Board) -> Iterable[dict[str, 
 
 
 def rule_data(rule: Rule, board: Board) -> dict[str, Any]:
-    if type(rule) in _NAMES:
-        return {"rule": _NAMES[type(rule)], **_fields(rule)}
+    from satdoku.model.rules.catalogue import RULES
+
+    if name := next((name for name, kind in RULES.items() if type(rule) is kind), None):
+        return {"rule": name, **_fields(rule)}
     parts = [data for part in rule.lower(board) for data in _part_data(part, rule, board)]
     return {"rule": "custom", "name": str(rule), "parts": parts}
 
@@ -103,6 +102,8 @@ _PARTS: dict[str, Any] = {
 
 
 def rule_from(data: Any, number: int) -> Rule:
+    from satdoku.model.rules.catalogue import RULES
+
     if not isinstance(data, dict) or not isinstance(name := data.get("rule"), str):
         raise InputError(f'rule {number} has no name, as in rule = "cage"')
     fields = {key: value for key, value in data.items() if key != "rule"}

@@ -9,7 +9,7 @@ from typing import Any
 
 from satdoku.errors import InputError, PuzzleError
 from satdoku.formats import native
-from satdoku.formats.fpuzzles import from_fpuzzles, is_fpuzzles
+from satdoku.formats.fpuzzles_signs import is_fpuzzles
 from satdoku.formats.lists import from_values
 from satdoku.formats.oneline import looks_like_cells, read_line
 from satdoku.formats.record import Hints, Record, attempt, failure
@@ -87,6 +87,8 @@ def _from_object(data: dict[str, Any], hints: Hints, line: int, title: str) -> I
     if "satdoku" in data:
         yield attempt(line, native.from_data, data, hints)
     elif is_fpuzzles(data):
+        from satdoku.formats.fpuzzles import from_fpuzzles
+
         yield attempt(line, from_fpuzzles, data, hints)
     elif isinstance(data.get("definition"), dict):
         yield attempt(line, native.from_data, data["definition"], hints)

@@ -12,7 +12,6 @@ from html import escape
 
 from satdoku.errors import OptionError
 from satdoku.formats.dataset import FORMULA_STARTS
-from satdoku.formats.fpuzzles_out import to_fpuzzles, to_link
 from satdoku.formats.native import to_json, to_toml
 from satdoku.formats.reading import text_records
 from satdoku.formats.record import Hints
@@ -78,6 +77,12 @@ def _minizinc(puzzle: Puzzle) -> str:
     return (
         _title(puzzle, "% {}\n") + f"n = {puzzle.size};\nx = array2d(1..n, 1..n, [\n  {rows}\n]);"
     )
+
+
+def _fpuzzles(puzzle: Puzzle, link: str = "") -> str:
+    from satdoku.formats.fpuzzles_out import to_fpuzzles, to_link
+
+    return to_link(puzzle, link) if link else to_fpuzzles(puzzle)
 
 
 def _game(puzzle: Puzzle) -> str:
@@ -151,11 +156,11 @@ WRITERS: dict[str, Format] = {
     "jsonl": Format(_of_puzzle(_json)),
     "triples": Format(_of_puzzle(lambda p: "\n".join(triple_lines(p, 0))), None),
     "triples1": Format(_of_puzzle(lambda p: "\n".join(triple_lines(p, 1))), None),
-    "fpuzzles": Format(_of_puzzle(to_fpuzzles)),
+    "fpuzzles": Format(_of_puzzle(_fpuzzles)),
     "fpuzzles-link": Format(
-        _of_puzzle(partial(to_link, prefix="https://www.f-puzzles.com/?load="))
+        _of_puzzle(partial(_fpuzzles, link="https://www.f-puzzles.com/?load="))
     ),
-    "sudokupad-link": Format(_of_puzzle(partial(to_link, prefix="https://sudokupad.app/fpuzzles"))),
+    "sudokupad-link": Format(_of_puzzle(partial(_fpuzzles, link="https://sudokupad.app/fpuzzles"))),
     "toml": Format(_of_puzzle(lambda p: to_toml(p).rstrip()), None),
 }
 
