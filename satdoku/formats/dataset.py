@@ -14,11 +14,24 @@ from satdoku.errors import InputError
 from satdoku.formats.oneline import looks_like_cells
 from satdoku.formats.record import Hints, Line, Record, attempt
 from satdoku.formats.source import plain
-from satdoku.formats.values import PUZZLE_NAMES, SOLUTION_NAMES, TITLE_NAMES, entry, find_name
+from satdoku.formats.values import (
+    PUZZLE_NAMES,
+    SOLUTION_NAMES,
+    TITLE_NAMES,
+    entry,
+    find_name,
+    unread_rule,
+)
+from satdoku.model.cell import to_cell
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_CELL_NAME = re.compile("r[0-9]{1,2}c[0-9]{1,2}", re.IGNORECASE)
 _MOST_LINES_IN_A_FIELD = 80
 _LOST_TO_A_SPREADSHEET = re.compile(r"[0-9][.,]?[0-9]*[eE]\+?[0-9]{2,3}")
+
+
+def _odd_names(names: list[str]) -> list[str]:
+    return [name for name in names if unread_rule([name], Hints())]
 
 
 class Columns(NamedTuple):
@@ -27,6 +40,7 @@ class Columns(NamedTuple):
     puzzle: Sequence[int]
     solution: Sequence[int]
     title: int | None
+    names: Sequence[str] = ()  # of the columns that speak of rules or boxes
 
     @classmethod
     def named(cls, names: list[str]) -> Columns | None:
@@ -34,6 +48,8 @@ class Columns(NamedTuple):
             find_name(names, w) for w in (TITLE_NAMES, PUZZLE_NAMES, SOLUTION_NAMES)
         )
         numbered = [i for i, name in enumerate(names) if re.search("[0-9]", name)]
+        if all(_CELL_NAME.fullmatch(names[i].strip()) for i in numbered):
+            numbered.sort(key=lambda i: to_cell(names[i]))
         if len(numbered) > 36 and len(set(names)) == len(names):
             for parts in 1, 2:
                 cells = len(numbered) // parts
@@ -50,10 +66,12 @@ class Columns(NamedTuple):
             )
         if puzzle is None:
             return None
-        return cls([puzzle], [] if solution is None else [solution], title)
+        return cls([puzzle], [] if solution is None else [solution], title, _odd_names(names))
 
     def record(self, row: Sequence[Any], hints: Hints) -> Record:
-        if len(row) <= self.puzzle[-1]:
+        if self.names and (cause := unread_rule(self.names, hints)):
+            raise InputError(cause)
+        if len(row) <= max(self.puzzle):
             raise InputError(f"this row has {len(row)} fields, too few to reach the puzzle")
         puzzle, solution = (
             [row[i] for i in at if i < len(row)] or [None] for at in (self.puzzle, self.solution)

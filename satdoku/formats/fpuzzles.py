@@ -93,6 +93,8 @@ def _from_entry(key: str, entry: dict[str, Any]) -> Iterator[Rule]:
                 entry["cells"], {"X": 10, "V": 5, "XV": 15}.get(letter) or _number(letter) or 0
             )
         return
+    if stray := {"sum", "total"}.intersection(entry):
+        raise PuzzleError(f"its number belongs in 'value', not in {min(stray)!r}")
     value = _number(entry.get("value"))
     if key in OUTSIDE:
         if value is not None:
@@ -124,6 +126,8 @@ def _rules(data: dict[str, Any], marked: dict[str, list[Any]]) -> Iterator[Rule]
         if not value or key in _NO_RULE:
             continue
         if key in SWITCHES:
+            if value is not True and value != 1:
+                raise InputError(f"{key} is true or false, not {value!r:.20}")
             yield SWITCHES[key]
         elif key == "negative":
             if not isinstance(value, list) or not all(
@@ -157,7 +161,7 @@ def _rules(data: dict[str, Any], marked: dict[str, list[Any]]) -> Iterator[Rule]
 def _warnings(data: dict[str, Any], puzzle: Puzzle) -> Iterator[str]:
     if data.get("ruleset"):
         kinds = ", ".join(dict.fromkeys(rule.family for rule in puzzle.all_rules))
-        yield f"rules told only in the prose are not enforced; these are: {kinds}"
+        yield f"rules told only in the prose are not enforced. Enforced: {kinds}"
     lists = ((key, data[key]) for key in _DRAWINGS if isinstance(data.get(key), list))
     if loose := [
         k

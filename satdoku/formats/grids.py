@@ -222,6 +222,13 @@ def _puzzle(table: Table, hints: Hints, title: str) -> Puzzle:
             count = len(cells or cells_of(row))
             cause = f"has {count} cells, not {size}" if count != size else "is unlike the others"
             raise InputError(f"this row {cause}", line=row.line)
+    loose = [row for row, cells in table if cells[-1][1] - cells[0][1] >= size]
+    if (
+        0 < len(loose) <= 2
+        and not any("|" in row.text for row in loose)
+        and all(s for _, cells in table for s, _ in cells)
+    ):
+        raise InputError("this row has a gap, and the others have none", line=loose[0].line)
     symbols = [symbol for _, cells in table for symbol, _ in cells]
 
     def locate(index: int) -> tuple[int, int]:

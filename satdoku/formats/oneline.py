@@ -153,6 +153,7 @@ def size_for(count: int, hints: Hints, symbols: Sequence[str] = "") -> int:
         raise InputError(f"{count} cells are more than the largest board, 36x36, has")
     near = (n for n in (4, 6, 8, 12, 16, 25, 36) if abs(n * n - count) <= n // 2)
     size = hints.size or next(near, 9)
+    refuse_scientific(symbols if isinstance(symbols, str) else "")
     cause = f"wrong length: {count} cells, but a {size}x{size} puzzle has {size * size}"
     if 70 < count < 81 and isinstance(symbols, str) and symbols.isdecimal() and symbols[0] != "0":
         cause += " (were leading zeros dropped?)"
@@ -194,6 +195,9 @@ def solution_from(span: Span, puzzle: Puzzle) -> Grid | InputError:
 def record_from(spans: Spans, hints: Hints) -> Record:
     puzzle = puzzle_from(spans.puzzle, hints, spans.title)
     if spans.second is None:
+        maps = (word for word in spans.title.split() if len(word) == puzzle.size**2)
+        if board := next(filter(None, map(_regions, maps)), None):
+            return Record(Puzzle(board, (), puzzle.givens, alphabet=puzzle.alphabet))
         return Record(puzzle)
     second = spans.second.symbols
     if len(second) == puzzle.size**2 and second[0] in (second[1], second[puzzle.size]):

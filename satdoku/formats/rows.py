@@ -12,6 +12,9 @@ _BARS = str.maketrans(dict.fromkeys("│┃║┆┇┊┋╎╏¦!", "|"))
 _SPACERS = str.maketrans(dict.fromkeys("|,;\t\"'[](){}", " "))
 _NOT_CELLS = str.maketrans("", "", "123456789/" + BLANKS)
 _BORDER = re.compile(r"""[-+=~|*.:'"_\s,;o#\u2500-\u257f]*""")
+_DATE = re.compile(
+    r"20[0-9]{2}([-./])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-./])[0-9]{1,2}\2(20[0-9]{2})"
+)
 _RULED = re.compile(r"[+=~\u2500-\u257f]|--[.*:'o#]|[.*:'o#]--")
 
 Cells = list[tuple[str, int]]  # each cell's symbol and column
@@ -42,6 +45,8 @@ def is_border(text: str) -> bool:
 
 def is_row(text: str) -> bool:
     """Whether a line is made of cells, give or take a slip of the finger, and not of words."""
+    if _DATE.fullmatch(text.strip(' \t,;"')):
+        return False
     words = text.translate(_SPACERS).split()
     body = "".join(words)
     if len(body.translate(_NOT_CELLS)) * 4 <= len(body):

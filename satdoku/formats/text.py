@@ -20,6 +20,8 @@ from satdoku.model.puzzle import Puzzle
 BULK_LINES = 4096
 _CLASSIC = re.compile(r"[0-9.]{81}")
 _COMMENT = re.compile(r"""\s*"?(#|%|//|```|sep=.$)""", re.IGNORECASE)
+_ROW_REMARK = re.compile(r"(?<=[^\s#])\s{1,40}#\s.*")
+_SAVETXT = re.compile(r"\b[0-9]\.[0-9]{18}e\+0[01]\b")  # how NumPy writes a digit
 _SECTION = re.compile(r"\s*\[([a-z ]{4,20})\]\s*", re.IGNORECASE)
 _PLAYERS_SECTIONS = {"state", "pencilmarks", "colours", "colors"}  # SadMan's, which look like grids
 _QQWING = re.compile(
@@ -104,6 +106,8 @@ class _Reader:
     def feed(self, number: int, raw: str) -> Iterator[Record]:
         self.streaming = False
         text = with_plain_bars(raw)
+        text = _SAVETXT.sub(lambda match: f"{float(match[0]):g}", text)
+        text = _ROW_REMARK.sub("", text)
         if section := _SECTION.fullmatch(text):
             yield from self._flush()
             self.skipping = section[1].lower() in _PLAYERS_SECTIONS

@@ -72,17 +72,29 @@ def _base(triples: list[Triple], size: int) -> int:
     return int(not zero)
 
 
+def _order(header: str) -> tuple[int, int, int] | None:
+    """Where a header puts the row, the column and the value."""
+    initials = "".join(word[0] for word in re.findall("[a-z]+", header.lower()))
+    initials = initials.translate(str.maketrans("yxdn", "rcvv"))
+    if sorted(initials) != ["c", "r", "v"]:
+        return None
+    return initials.index("r") + 1, initials.index("c") + 1, initials.index("v") + 1
+
+
 def _puzzle(lines: Iterable[Line], hints: Hints) -> Puzzle:
     triples: list[Triple] = []
+    order = 1, 2, 3
     size, base = hints.size, {"triples0": 0, "triples1": 1}.get(hints.format or "")
     for number, raw in lines:
         text = plain(raw)
         if match := len(text) < 200 and _TRIPLE.fullmatch(text):
-            triples.append(Triple(number, int(match[1]), int(match[2]), int(match[3])))
+            triples.append(Triple(number, *map(int, match.group(*order))))
             if len(triples) > 2 * MAX_SIZE**2:
                 raise InputError(
                     "there are more triples than the largest board has cells", line=number
                 )
+        elif not triples and (named := _order(text)):
+            order = named
         elif stated := _STATED.match(text):
             size, base = size or int(stated[1]), int(stated[2]) if base is None else base
         elif not _IGNORED.match(text) and (triples or not re.search("[A-Za-z]{2}", text)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from satdoku.errors import InputError, PuzzleError
@@ -26,12 +26,28 @@ PUZZLE_NAMES = (
 ).split()
 SOLUTION_NAMES = "solution solutions answer answers solved target output".split()
 TITLE_NAMES = "title name id label source".split()
+_BOX_NAME = re.compile("(box|block)(width|height|rows|cols|columns|shape)")
+_RULE_NAME = re.compile(
+    "(region|cage|constraint|rule|arrow|diagonal|layout|shape)s?|"
+    "(anti(knight|king)|killer|thermo|jigsaw|nonconsecutive|disjoint|extraregion|sandwich|kropki).*"
+)
 
 
 def find_name(names: list[str], wanted: list[str]) -> int | None:
     """Where the likeliest of the wanted names stands."""
     simple = [re.sub("[^a-z]", "", name.lower()).removesuffix("string") for name in names]
     return next((simple.index(name) for name in wanted if name in simple), None)
+
+
+def unread_rule(names: Iterable[str], hints: Hints) -> str:
+    """Why a puzzle with such fields beside it cannot be read as a classic one; or nothing."""
+    for name in names:
+        simple = re.sub("[^a-z]", "", name.lower())
+        if _BOX_NAME.fullmatch(simple) and not hints.box:
+            return f"the field {name!r:.30} is not read; pass --box RxC"
+        if _RULE_NAME.fullmatch(simple):
+            return f"the field {name!r:.30} looks like a rule; only satdoku's format and f-puzzles hold those"
+    return ""
 
 
 def one_puzzle(value: Any, hints: Hints) -> Puzzle:
@@ -95,11 +111,11 @@ def _from_object(data: dict[str, Any], hints: Hints, line: int, title: str) -> I
     elif isinstance(data.get("candidates"), list) and "status" not in data:
         yield attempt(line, entry, data["candidates"], solution, name or title, hints)
     elif value is not None and not isinstance(value, dict) and not _is_many(value, hints):
-        if unknown := {"regions", "cages", "constraints", "rules"}.intersection(data):
-            if "status" not in data:
-                yield failure(line, f"{min(unknown)!r} is read only in satdoku's own format")
-                return
-        yield attempt(line, entry, value, solution, name or title, hints)
+        used = [] if "status" in data else [key for key in keys if data[key]]
+        if cause := unread_rule(used, hints):
+            yield failure(line, cause)
+        else:
+            yield attempt(line, entry, value, solution, name or title, hints)
     elif inner := [(key, item) for key, item in data.items() if _holds_cells(item)]:
         for key, item in [("", value)] if isinstance(value, list | dict) else inner:
             yield from records_in(item, hints, line, key)

@@ -164,8 +164,8 @@ LEVELS: tuple[Technique, ...] = (
 
 #: Everything, easiest first, under the rating that it earns a puzzle.
 LADDER: dict[str, tuple[Technique, ...]] = {
-    "easy": (naked_single, elimination, hidden_single),
-    "medium": (variant_rule, pointing, claiming),
+    "easy": (naked_single, elimination, hidden_single, variant_rule),
+    "medium": (pointing, claiming),
     "hard": tuple(partial(kind, n=n) for n in _SUBSETS for kind in (naked_subset, hidden_subset)),
     "expert": (partial(fish, n=2), partial(fish, n=3), xy_wing),
 }

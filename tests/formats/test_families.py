@@ -159,7 +159,7 @@ def test_a_bad_record_keeps_its_place(text):
         ("[" * 100_000, "limit of 32"),
         ("[[" + "(" * 5000 + "]]", "limit of 32"),
         ("[[__import__('os').getcwd(), 1]]", "row 1"),
-        (json.dumps({"puzzle": ROWS, "cages": []}), "'cages'"),
+        (json.dumps({"puzzle": ROWS, "cages": [[0, 1]]}), "'cages'"),
         (gzip.compress(b"1" * (MAX_LINE + 9)), "limit of 16 MB"),
         (gzip.compress(WIKI.encode())[:30], "gzip|cannot read"),
         (b"PK\x03\x04 broken", "not a readable Excel file"),
@@ -225,3 +225,37 @@ def test_a_stored_puzzle_of_version_1():
     text = 'satdoku = 1\nsize = 4\nregions = "AAAB CABB CCDB CDDD"\ngivens = """\n1...\n....\n....\n....\n"""\n[candidates]\nr4c4 = [2, 3]'
     board = satdoku.Board.jigsaw("AAAB CABB CCDB CDDD")
     assert contents(text) == [Puzzle(board, (), {"r1c1": 1}, {"r4c4": [2, 3]})]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps({"puzzle": WIKI, "antiknight": True}),
+        json.dumps({"puzzle": WIKI, "box_width": 3}),
+        f"puzzle,regions\n{WIKI},x",
+        "\n".join(["2024-1-15", *WIKI_ROWS[:8]]),
+        GRID.replace(".98....6.", ".98...6. 3"),
+    ],
+)
+def test_what_could_change_the_puzzle_is_not_passed_over(text):
+    assert [type(item) for item in contents(text)] == [InputError]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "value,col,row\n" + "\n".join(",".join(line.split()[::-1]) for line in FROM_ONE),
+        ",".join(f"r{r}c{c}" for c in range(1, 10) for r in range(1, 10))
+        + "\n"
+        + ",".join(str(row[c]) for c in range(9) for row in ROWS),
+        "\n".join(" ".join(f"{digit:.18e}" for digit in row) for row in ROWS),
+        "\n".join(f"{row}  # row {number}" for number, row in enumerate(WIKI_ROWS, 1)),
+    ],
+)
+def test_headers_that_give_the_order_and_other_habits(text):
+    assert contents(text) == [PUZZLE]
+
+
+def test_a_jigsaw_map_in_letters():
+    (puzzle,) = contents("1.....4......... AAABCABBCCDBCDDD")
+    assert puzzle.board == satdoku.Board.jigsaw("AAAB CABB CCDB CDDD")

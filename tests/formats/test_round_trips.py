@@ -47,7 +47,7 @@ def test_a_damaged_file_gives_puzzles_or_our_own_errors(name, data):
 def test_nothing_is_lost_in_silence(name):
     limited = Puzzle(Board(9), candidates={"r1c1": [1, 2]})
     for puzzle, able in (example("jigsaw"), ()), (limited, ("candidates", "pencilmarks", "sdx")):
-        if name in (*able, "json", "jsonl", "toml"):
+        if name in (*able, "json", "jsonl", "toml") or "fpuzzles" in name or "link" in name:
             assert satdoku.parse(satdoku.convert(puzzle, name)) == puzzle
         else:
             with pytest.raises(OptionError, match="cannot hold"):
