@@ -12,10 +12,6 @@ EDITS = {
     "As shipped": ("", ""),
     "One lane": ("LANES = 32", "LANES = 1"),
     "First cell with two candidates": ("best = max(best, score << 8 | cell)", "return cell"),
-    "Within a band, no matching of rows and boxes": (
-        "return u32(band & u32(kept << 3) - kept)",
-        "return u32(band if kept else 0)",
-    ),
 }
 
 
