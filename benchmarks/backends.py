@@ -26,9 +26,13 @@ def measure(puzzles, backend, peer):
 
 
 if __name__ == "__main__":
-    options = arguments(__doc__, sample=500)
+    options = arguments(
+        __doc__, 500, lambda parser: parser.add_argument("--only", help="one backend")
+    )
     header("Backend", "Peer", "Set", "Puzzles", "Ours, ms", "Peer, ms", "Times faster", "Target")
-    for backend, peer, share, targets in PAIRS:
+    for backend, peer, share, targets in (
+        pair for pair in PAIRS if options.only in (None, pair[0])
+    ):
         for name, target in zip(SETS, targets, strict=True):
             puzzles = [p for p, _ in classic(options.corpus, name, int(options.sample * share))]
             ours, theirs = measure(puzzles, backend, peer)

@@ -150,7 +150,7 @@ class Formula(Displayable):
             last = size**3
             chosen = [literal - 1 for literal in model if 0 < literal <= last]
             if [variable // size for variable in chosen] == list(range(size * size)):
-                return Grid(self.puzzle.board, [variable % size + 1 for variable in chosen])
+                return Grid(self.puzzle.board, bytes([variable % size + 1 for variable in chosen]))
         true = {literal for literal in model if literal > 0 and -literal not in self.settled}
         true |= {literal for literal in self.settled if literal > 0}
         held = (

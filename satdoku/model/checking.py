@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from operator import itemgetter
+from itertools import compress
+from operator import lshift
 from typing import NamedTuple
 
 from satdoku.display import Displayable
@@ -68,22 +68,27 @@ def check(puzzle: Puzzle, grid: Grid | None = None) -> Check:
     return Check(grid, tuple(found))
 
 
-@lru_cache(maxsize=128)
-def _unit_readers(board: Board) -> list[Callable[[tuple[int, ...]], tuple[int, ...]]]:
-    return [itemgetter(*map(board.index, unit.cells)) for unit in units(board)]
+@lru_cache(maxsize=32)
+def _unit_bits(board: Board) -> tuple[list[int], int]:
+    """Per cell, a bit in the field of each of its units; and the sum that a solution makes."""
+    bits = [0] * len(board.cells)
+    for number, unit in enumerate(units(board)):
+        for cell in unit.cells:
+            bits[board.index(cell)] |= 1 << number * board.size
+    return bits, (2 << len(units(board)) * board.size) - 2
 
 
 def is_solution(puzzle: Puzzle, grid: Grid) -> bool:
     """`check(puzzle, grid).status == "solved"`, but quick enough to run on every answer."""
-    digits, size = grid.digits, puzzle.board.size
-    if grid.board != puzzle.board or 0 in digits:
+    digits, givens, board = grid.digits, puzzle.givens.digits, puzzle.board
+    if (grid.board is not board and grid.board != board) or 0 in digits:
         return False
-    for given, digit in zip(puzzle.givens.digits, digits, strict=True):
-        if given and given != digit:
-            return False
-    for read in _unit_readers(puzzle.board):
-        if len(set(read(digits))) != size:
-            return False
+    if list(compress(digits, givens)) != list(filter(None, givens)):
+        return False
+    # Each digit adds one bit per unit. A repeat would carry, and leave too few bits set.
+    bits, complete = _unit_bits(board)
+    if sum(map(lshift, bits, digits)) != complete:
+        return False
     if puzzle.candidates and not all(map(frozenset.__contains__, puzzle.candidates, digits)):
         return False
     return all(rule.holds(grid) for rule in puzzle.rules)

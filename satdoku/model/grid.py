@@ -12,11 +12,15 @@ from satdoku.errors import PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, CellLike
 
+_BYTES = bytes(range(256))
 _CHARACTERS = bytes.maketrans(bytes(range(10)), b".123456789")
 
 
 def checked_digits(board: Board, values: Iterable[int]) -> tuple[int, ...]:
     """One plain int per cell, 0 for blank, copied out of the caller's sequence."""
+    if isinstance(values, bytes) and len(values) == board.size**2:
+        if not values.translate(None, _BYTES[: board.size + 1]):  # the readers' and solvers' way in
+            return tuple(values)
     try:
         digits = tuple(map(operator.index, values))
     except TypeError:

@@ -58,6 +58,7 @@ class Layout:
                 self.candidate[position] = candidate
                 self._positions[candidate].append(position)
         self.start = (1 << self.bits) - 1
+        self.cell_fields = (1 << self.cells * width) - 1
         self.guards = self._mask(range(width, self.bits + 1, width))
         #: `state & place[candidate]` places a candidate, and `state & remove[candidate]` removes it.
         self.place = Masks(self._placing, self.bits)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import compress, count
 from random import Random
 
 from satdoku.deadline import Deadline
@@ -53,7 +54,7 @@ class FastSearch(Search):
             if not found:
                 return None
             width = self.layout.width
-            self.current = Grid(self.puzzle.board, [c % width for c in sorted(self.placed)])
+            self.current = Grid(self.puzzle.board, bytes([c % width for c in sorted(self.placed)]))
         return self.current
 
     def is_solvable(self, state: int) -> bool:
@@ -97,7 +98,8 @@ class FastSearch(Search):
                 self.deadline.check()
                 for digit in digits_of(puzzle.board.all_digits & ~domain):
                     state &= layout.remove[cell * width + digit]
-        self.placed = [cell * width + d for cell, d in enumerate(puzzle.givens.digits) if d]
+        givens = puzzle.givens.digits
+        self.placed = [cell * width + givens[cell] for cell in compress(count(), givens)]
         for candidate in self.placed:
             if not state >> candidate - 1 & 1:
                 return
@@ -168,7 +170,7 @@ class FastSearch(Search):
         """Propagate tables, sums and automata from the cells that changed since `known`."""
         layout = self.layout
         width, anything = layout.width, self.puzzle.board.all_digits
-        fields = (state & (1 << layout.cells * width) - 1) << 1
+        fields = (state & layout.cell_fields) << 1
         before = [fields >> cell * width & anything for cell in range(layout.cells)]
         for candidate in self.placed:
             before[candidate // width] = 1 << candidate % width
