@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -132,6 +133,20 @@ class Workers(Executor):
             self.pool = None
 
 
+class _OnCluster(Executor):
+    """It hands out Dask's own futures, whose `result` waits while a lost result is made again.
+
+    Those of `Client.get_executor` fail if a worker dies between finishing and delivering.
+    """
+
+    def __init__(self, client: Any) -> None:
+        self.client = client
+
+    def submit(self, fn: Callable[..., R], /, *args: Any, **kwargs: Any) -> Future[R]:
+        future: Future[R] = self.client.submit(partial(fn, *args, **kwargs), pure=False)
+        return future
+
+
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
@@ -151,7 +166,7 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         except TimeoutError:
             raise OptionError(f"the scheduler at {address} has no workers") from None
         try:
-            yield client.get_executor(pure=False), 4 * sum(client.nthreads().values())
+            yield _OnCluster(client), 4 * sum(client.nthreads().values())
         except (SatdokuError, BrokenPipeError):
             raise
         except (Exception, CancelledError) as error:
