@@ -47,7 +47,7 @@ def test_exactly_the_288_grids(backend):
         (SPARSE_IMPOSSIBLE, "none"),
         ("." * 81, "multiple"),
         ("." * 256, "multiple"),
-        ("AA" + "." * 253 + "1", "none"),
+        ("AA" + "." * 253 + "G", "none"),
     ],
     ids=lambda value: value[:10],
 )
