@@ -176,7 +176,9 @@ class Board:
         return f"Board({self.size}, regions={self.regions})"
 
 
-@lru_cache(maxsize=128)
+_shared = lru_cache(maxsize=128)(Board)
+
+
 def boxed_board(size: int, box: tuple[int, int] | None = None) -> Board:
     """`Board(size, box)`, shared: readers ask for the same one a million times."""
-    return Board(size, box)
+    return _shared(size, box)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress
-from operator import lshift
 from typing import NamedTuple
 
 from satdoku.display import Displayable
@@ -70,24 +68,27 @@ def check(puzzle: Puzzle, grid: Grid | None = None) -> Check:
 
 @lru_cache(maxsize=32)
 def _unit_bits(board: Board) -> tuple[list[int], int]:
-    """Per cell, a bit in the field of each of its units; and the sum that a solution makes."""
+    """Per cell, a bit for each of its units; and the bits of all units."""
     bits = [0] * len(board.cells)
     for number, unit in enumerate(units(board)):
         for cell in unit.cells:
-            bits[board.index(cell)] |= 1 << number * board.size
-    return bits, (2 << len(units(board)) * board.size) - 2
+            bits[board.index(cell)] |= 1 << number
+    return bits, (1 << len(units(board))) - 1
 
 
 def is_solution(puzzle: Puzzle, grid: Grid) -> bool:
     """`check(puzzle, grid).status == "solved"`, but quick enough to run on every answer."""
     digits, givens, board = grid.digits, puzzle.givens.digits, puzzle.board
-    if (grid.board is not board and grid.board != board) or 0 in digits:
+    if grid.board is not board and grid.board != board:
         return False
-    if list(compress(digits, givens)) != list(filter(None, givens)):
-        return False
-    # Each digit adds one bit per unit. A repeat would carry, and leave too few bits set.
-    bits, complete = _unit_bits(board)
-    if sum(map(lshift, bits, digits)) != complete:
+    cell_units, everywhere = _unit_bits(board)
+    seen = [0] * (board.size + 1)
+    for digit, given, own in zip(digits, givens, cell_units, strict=True):
+        if given and given != digit:
+            return False
+        seen[digit] |= own
+    # A unit that holds every digit has no room for a repeat or a blank.
+    if seen[1:] != [everywhere] * board.size:
         return False
     if puzzle.candidates and not all(map(frozenset.__contains__, puzzle.candidates, digits)):
         return False

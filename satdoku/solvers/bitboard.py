@@ -3,8 +3,8 @@
 A *group* is a set of candidates of which exactly one is true: the digits of a cell, or the places
 of a digit in a unit. Each group is a field of `size` bits, one per member, under a guard bit.
 A candidate thus appears in several fields. Placing it is one AND, which clears its rivals
-everywhere and erases its own fields, guards included. Subtracting 1 from every open field at once
-borrows from the guard exactly where a field is empty, which finds dead ends and singles.
+everywhere and erases its own fields, guards included. Adding a full field to every field at once
+takes 1 from each, and carries into the guard unless it is empty. That finds dead ends and singles.
 """
 
 from __future__ import annotations
@@ -19,17 +19,22 @@ from satdoku.model.rule import Rule
 TABLE_BYTES = 24 << 20
 
 
-class Masks(dict[int, int]):
-    """Masks made on first use, and kept while there is room: on 36x36 they would fill a gigabyte."""
+class Masks:
+    """Masks made on first use, and kept while there is room: on 36x36 they would fill a gigabyte.
 
-    def __init__(self, make: Callable[[int], int], bits: int) -> None:
+    `kept` has 0 for the others. Inner loops look there first, which spares them a call.
+    """
+
+    def __init__(self, make: Callable[[int], int], count: int, bits: int) -> None:
+        self.kept = [0] * count
         self._make = make
         self._room = TABLE_BYTES * 8 // bits
 
-    def __missing__(self, key: int) -> int:
-        mask = self._make(key)
-        if len(self) < self._room:
-            self[key] = mask
+    def __getitem__(self, key: int) -> int:
+        if not (mask := self.kept[key]):
+            mask = self._make(key)
+            if self._room > 0:
+                self.kept[key], self._room = mask, self._room - 1
         return mask
 
 
@@ -60,15 +65,20 @@ class Layout:
         self.start = (1 << self.bits) - 1
         self.cell_fields = (1 << self.cells * width) - 1
         self.guards = self._mask(range(width, self.bits + 1, width))
+        self.full = self.start ^ self.guards
         #: `state & place[candidate]` places a candidate, and `state & remove[candidate]` removes it.
-        self.place = Masks(self._placing, self.bits)
-        self.remove = Masks(lambda c: self.start ^ self._mask(self._positions[c]), self.bits)
+        self.place = Masks(self._placing, self.cells * width, self.bits)
+        self.remove = Masks(self._removing, self.cells * width, self.bits)
+        self.cell_and_digit = [divmod(c, width) for c in range(self.cells * width)]
 
     def _mask(self, positions: Iterable[int]) -> int:
         octets = bytearray(self.bits // 8 + 1)
         for position in positions:
             octets[position - 1 >> 3] |= 1 << (position - 1 & 7)
         return int.from_bytes(octets, "little")
+
+    def _removing(self, candidate: int) -> int:
+        return self.start ^ self._mask(self._positions[candidate])
 
     def _placing(self, candidate: int) -> int:
         width = self.width

@@ -53,8 +53,11 @@ class FastSearch(Search):
                 raise OutOfTime
             if not found:
                 return None
-            width = self.layout.width
-            self.current = Grid(self.puzzle.board, bytes([c % width for c in sorted(self.placed)]))
+            digits, parts = [0] * self.layout.cells, self.layout.cell_and_digit
+            for candidate in self.placed:
+                cell, digit = parts[candidate]
+                digits[cell] = digit
+            self.current = Grid(self.puzzle.board, bytes(digits))
         return self.current
 
     def is_solvable(self, state: int) -> bool:
@@ -100,30 +103,32 @@ class FastSearch(Search):
                     state &= layout.remove[cell * width + digit]
         givens = puzzle.givens.digits
         self.placed = [cell * width + givens[cell] for cell in compress(count(), givens)]
+        kept = layout.place.kept
         for candidate in self.placed:
-            if not state >> candidate - 1 & 1:
+            if not state & 1 << candidate - 1:
                 return
-            state &= layout.place[candidate]
+            state &= kept[candidate] or layout.place[candidate]
         yield from self._search(state)
 
     def _search(self, state: int, known: list[int] | None = None) -> Iterator[None]:
         """Pause at every solution within `state`, with its candidates in `self.placed`."""
         layout, placed = self.layout, self.placed
         size, guards, place, at = layout.size, layout.guards, layout.place, layout.candidate
+        kept, full = place.kept, layout.full
         while True:
             self.nodes += 1
             self.deadline.check()
             while True:  # place singles until there are none
-                unsolved = state & guards
-                ones = unsolved >> size
-                less = state - ones
-                if less & unsolved != unsolved:
-                    self._dead_end(unsolved & ~less)
+                members = state & full
+                less = members + full
+                if emptied := (state ^ less) & guards:
+                    self._dead_end(emptied)
                     return
-                rest = state & less  # every field without its lowest member
-                less = rest - ones
-                single = unsolved ^ (less & unsolved)
-                if not single:
+                rest = members & less  # every field without its lowest member
+                less = rest + full
+                several = less & guards
+                forced = members & (several >> size) + full
+                if not forced:
                     if not layout.network.others:
                         break
                     narrowed, known = self._narrow(state, known)
@@ -132,33 +137,31 @@ class FastSearch(Search):
                     if narrowed == state:
                         break
                     state = narrowed
-                    continue
-                forced = state & (single - (single >> size))
                 while forced:
                     candidate = at[forced.bit_length()]
                     placed.append(candidate)
-                    mask = place[candidate]
+                    mask = kept[candidate] or place[candidate]
                     state &= mask
                     forced &= mask
 
-            if not unsolved:
+            if not several:
                 yield None
                 return
             fewest, smallest = 1, 0
             while not smallest:
                 fewest += 1
                 rest &= less
-                less = rest - ones
-                smallest = unsolved ^ (less & unsolved)
+                less = rest + full
+                smallest = several ^ (less & guards)
             smallest = smallest & self.troubled or smallest
             guard = (smallest & -smallest).bit_length()
             if self.restarts:
                 guard = self._most_suspect(state, guard, fewest)
             start = guard - size - 1
-            members = state >> start & (1 << size) - 1
+            field = state >> start & (1 << size) - 1
             if self.random:
-                members = 1 << self.random.choice(digits_of(members))
-            candidate = at[start + (members & -members).bit_length()]
+                field = 1 << self.random.choice(digits_of(field))
+            candidate = at[start + (field & -field).bit_length()]
 
             depth = len(placed)
             placed.append(candidate)
