@@ -4,8 +4,10 @@ import json
 import sys
 import time
 import warnings
+from pathlib import Path
 from statistics import median
 
+import iss
 from common import arguments, header, row, timed
 from ortools.sat.python import cp_model
 
@@ -50,32 +52,31 @@ def plain_cp_sat(puzzle, timeout):
     return "multiple"
 
 
+def status_of(puzzle, grids):
+    assert all(satdoku.check(puzzle, grid).status == "solved" for grid in grids)
+    return ("none", "unique", "multiple")[len(grids)]
+
+
 def run(name, puzzle, expected, timeout):
     lowering.lower.cache_clear()
     implied.strengthened.cache_clear()
     if name == "plain":
-        seconds, status = timed(plain_cp_sat, puzzle, timeout)
-    else:
-        seconds, verdict = timed(satdoku.check_unique, puzzle, name, timeout=timeout)
-        status = verdict.status
-        assert status != "unique" or list(verdict.solution.digits) == list(
-            map(int, expected["solution"])
-        )
-        assert (
-            status != "multiple"
-            or name == "ilp"
-            or satdoku.count(puzzle, None, name) == expected["solutions"]
-        )
-    assert status in ("unknown", "unique" if expected["solutions"] == 1 else "multiple")
-    return seconds, status
+        return timed(plain_cp_sat, puzzle, timeout)
+    seconds, verdict = timed(satdoku.check_unique, puzzle, name, timeout=timeout)
+    if verdict.status == "unique":
+        assert list(verdict.solution.digits) == list(map(int, expected["solution"]))
+    elif verdict.status == "multiple" and name != "ilp":
+        assert satdoku.count(puzzle, None, name) == expected["solutions"]
+    return seconds, verdict.status
 
 
 def extend(parser):
     parser.add_argument(
         "--backends",
-        default="sat:120,plain:120,cpsat:120,backtrack:3,ilp:3",
+        default="plain:120,sat:120,cpsat:120,backtrack:10,ilp:10",
         help="with time limits",
     )
+    parser.add_argument("--iss", type=Path, help="a checkout of the Interactive Sudoku Solver")
 
 
 if __name__ == "__main__":
@@ -83,17 +84,26 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", satdoku.SatdokuWarning)
     folder = options.corpus / "variants"
     cases = json.loads((folder / "expected.json").read_text())
+    puzzles = {name: satdoku.load(folder / f"{name}.json") for name in cases}
+    limits = dict(item.split(":") for item in options.backends.split(","))
+    results = {backend: {} for backend in limits}
+    for name, puzzle in puzzles.items():  # the backends take turns, so that drift hits all
+        for backend, limit in limits.items():
+            results[backend][name] = run(backend, puzzle, cases[name], float(limit))
+    if options.iss:
+        results["ISS"] = {}
+        answers = iss.run(options.iss, puzzles.values())
+        for (name, puzzle), (seconds, found) in zip(puzzles.items(), answers, strict=True):
+            grids = [satdoku.Grid(puzzle.board, digits) for digits in found]
+            results["ISS"][name] = seconds, status_of(puzzle, grids)
+
     header("Backend", "Limit, s", "Median, ms", "Total, s", "Worst, s", "wecoc-1, s", "Out of time")
-    for backend, limit in (item.split(":") for item in options.backends.split(",")):
-        runs = {
-            name: run(backend, satdoku.load(folder / f"{name}.json"), cases[name], float(limit))
-            for name in cases
-        }
+    for backend, runs in results.items():
+        for name, (_, status) in runs.items():
+            assert status in ("unknown", "unique" if cases[name]["solutions"] == 1 else "multiple")
         times = [seconds for seconds, _ in runs.values()]
         late = sum(status == "unknown" for _, status in runs.values())
-        row(backend, limit, 1000 * median(times), sum(times), max(times), runs["wecoc-1"][0], late)
-        print(
-            "slowest:",
-            *(f"{n} {runs[n][0]:.1f}" for n in sorted(runs, key=runs.get)[-5:]),
-            file=sys.stderr,
-        )
+        figures = 1000 * median(times), sum(times), max(times), runs["wecoc-1"][0]
+        row(backend, limits.get(backend, "none"), *figures, late)
+        slowest = (f"{n} {runs[n][0]:.1f}" for n in sorted(runs, key=runs.get)[-5:])
+        print("slowest:", *slowest, file=sys.stderr)

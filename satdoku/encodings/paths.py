@@ -21,8 +21,9 @@ def add_constraint(b: Builder, constraint: Constraint) -> None:
     primitive, cells = constraint.primitive, constraint.cells
     b.family(constraint.rule.family, constraint.rule)
     if isinstance(primitive, Table) and len(cells) <= 2:
+        literal = b.literal
         for cell, digit, other, partners in supports(constraint, b.domains):
-            b.add([-b.literal(cell, digit), *(b.literal(other, d) for d in partners)])
+            b.add([-literal(cell, digit), *[literal(other, d) for d in partners]])
     elif (
         isinstance(primitive, Linear)
         and constraint.distinct
@@ -48,7 +49,7 @@ def _graph(b: Builder, cells: tuple[int, ...], graph: Graph) -> None:
         for source, target, mask in edges:
             edge, digits = b.variable(), digits_of(mask)
             b.add([-edge, nodes[source]])
-            b.add([-edge, *(literals[digit] for digit in digits)])
+            b.add([-edge, *[literals[digit] for digit in digits]])
             leaving[source].append(edge)
             entering.setdefault(target, []).append(edge)
             for digit in digits:

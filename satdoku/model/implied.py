@@ -5,7 +5,7 @@ They mix rules, so diagnosis, explanations and proofs run without them.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations
 
@@ -44,35 +44,40 @@ def _shortened(linear: Linear, houses: list[Terms], total: int) -> Linear:
     )
 
 
-def _blocks(board: Board) -> Iterator[list[Cell]]:
-    """Runs of rows, runs of columns, and up to three boxes that touch."""
+def _bits(board: Board, cells: Iterable[Cell]) -> int:
+    return sum(1 << board.index(cell) for cell in cells)
+
+
+@lru_cache(maxsize=32)
+def _blocks(board: Board) -> list[int]:
+    """Runs of rows, runs of columns, and up to three boxes that touch; each as a bit per cell."""
+    blocks = []
     for lines in board.rows, board.columns:
-        for first, last in combinations(range(board.size + 1), 2):
-            yield [cell for line in lines[first:last] for cell in line]
+        masks = [_bits(board, line) for line in lines]
+        blocks += [sum(masks[a:b]) for a, b in combinations(range(board.size + 1), 2)]
     for count in range(1, 4 if board.size <= 9 else 2):
         for boxes in combinations(board.boxes, count):
             if board.connected(cells := [cell for box in boxes for cell in box]):
-                yield cells
+                blocks.append(_bits(board, cells))
+    return blocks
 
 
 def _innies_and_outies(board: Board, sums: list[Linear]) -> Iterator[Linear]:
     """A block's total, less the sums that lie in it wholly, mostly, or at all."""
-    average = board.size + 1
+    masks = [(_bits(board, known.cells), known.low) for known in sums]
     for block in _blocks(board):
-        inside = set(block)
-        shares = [(len(inside.intersection(s.cells)) / len(s.cells), s) for s in sums]
+        shares = [((block & m).bit_count() / m.bit_count(), m, low) for m, low in masks]
         for least in 1, 0.5, 0.01:
-            terms, total, used = dict.fromkeys(block, 1), len(block) * average // 2, set[Cell]()
-            for share, known in shares:
-                if share >= least and used.isdisjoint(known.cells):
-                    used.update(known.cells)
-                    total -= known.low
-                    for cell in known.cells:
-                        terms[cell] = terms.get(cell, 0) - 1
-            left = sorted(cell for cell, weight in terms.items() if weight)
-            if used and 0 < len(left) < board.size:
-                sign = terms[left[0]]
-                yield Linear(left, sign * total, weights=(sign * terms[cell] for cell in left))
+            total, used = block.bit_count() * (board.size + 1) // 2, 0
+            for share, mask, low in shares:
+                if share >= least and not used & mask:
+                    used |= mask
+                    total -= low
+            if used and 0 < (left := block ^ used).bit_count() < board.size:
+                places = [i for i in range(left.bit_length()) if left >> i & 1]
+                signs = [1 if block >> i & 1 else -1 for i in places]
+                cells = (board.cells[i] for i in places)
+                yield Linear(cells, signs[0] * total, weights=(signs[0] * s for s in signs))
 
 
 @lru_cache(maxsize=32)
