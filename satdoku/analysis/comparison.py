@@ -70,81 +70,117 @@ class Comparison(Displayable):
         return "\n".join("".join(f"{text:>12}" for text in row) for row in self.table())
 
 
+Sums = defaultdict[str, float]
+
+
 @lru_cache(maxsize=32)
-def _rules_alone(options: CnfOptions, board: Board) -> Formula:
-    return options.build(Puzzle(board))
+def _rules_alone(options: CnfOptions, board: Board) -> tuple[Formula, list[Propagator]]:
+    """The formula that unreduced puzzles on a board share, and propagators that are not in use."""
+    return options.build(Puzzle(board)), []
 
 
-class _Meter:
-    """Sums for one encoding. Without reduction, puzzles on one board share a formula."""
+def _measure(
+    backend: Sat, solve: bool, puzzle: Puzzle, deadline: Deadline, sums: Sums, own: ExitStack
+) -> None:
+    options = backend.options
+    givens: list[int] = []
+    if puzzle.is_plain and puzzle.size <= 9 and not options.reduces(puzzle):
+        formula, idle = _rules_alone(options, puzzle.board)
+        try:
+            propagator = idle.pop()
+        except IndexError:
+            propagator = Propagator(formula.clauses, Deadline())
+        own.callback(idle.append, propagator)
+        cells = zip(formula.cubes, puzzle.givens.digits, strict=True)
+        givens = [x for cubes, digit in cells if digit for x in cubes[digit]]
+    else:
+        formula = options.build(puzzle, deadline)
+        propagator = own.enter_context(Propagator(formula.clauses, deadline))
+    sums["variables"] += len(propagator.variables)
+    sums["clauses"] += len(formula.clauses) + len(givens)
+    sums["sized"] += 1
+    easy = settles(formula, propagator.implied(givens))
+    sums["propagation"] += easy
+    sums["probing"] += easy or settles(formula, propagator.probed(givens, deadline))
+    if not solve:
+        return
+    engine = open_engine(backend.solver, [[x] for x in givens] + formula.clauses, deadline)
+    work, start = Counter[str](), perf_counter()
+    try:
+        with closing(drain(SatSearch(formula, engine, deadline), puzzle, work)) as grids:
+            list(islice(grids, 2))
+    finally:
+        sums["solved"] += 1
+        sums["seconds"] += perf_counter() - start
+        sums["conflicts"] += work["conflicts"]
 
-    def __init__(self, backend: Sat, solve: bool, resources: ExitStack) -> None:
-        self.backend, self.solve, self.resources = backend, solve, resources
-        self.sums: dict[str, float] = defaultdict(float)
-        self.shared: dict[Board, Propagator] = {}
 
-    def add(self, puzzle: Puzzle, deadline: Deadline) -> None:
-        self.sums["puzzles"] += 1
+def _measurement(backend: Sat, sums: Sums) -> Measurement:
+    def mean(key: str, over: str) -> float | None:
+        if not sums[over]:
+            return None
+        value = sums[key] / sums[over]
+        return int(value) if over == "sized" and value.is_integer() else value
+
+    chosen, count = (backend.encoding, backend.amo or "-"), int(sums["puzzles"])
+    return Measurement(
+        getattr(chosen[0], "__name__", str(chosen[0])),
+        getattr(chosen[1], "__name__", str(chosen[1])),
+        count,
+        mean("variables", "sized"),
+        mean("clauses", "sized"),
+        sums["propagation"] / count,
+        sums["probing"] / count,
+        mean("conflicts", "solved"),
+        mean("seconds", "solved"),
+        int(sums["out_of_time"]),
+    )
+
+
+class Contest:
+    """`compare` in two steps, so that the first can run in several processes."""
+
+    def __init__(
+        self,
+        encodings: Iterable[str | Encoding],
+        amo: Iterable[str | AtMostOne | None],
+        reduce: bool | None = None,
+        solver: str = DEFAULT_SOLVER,
+        solve: bool = True,
+        timeout: float | None = None,
+    ) -> None:
+        methods = [amo] if isinstance(amo, str) else list(amo)
+        self.solve, self.timeout = solve, timeout
+        self.backends = [
+            Sat(solver, encoding=encoding, amo=method, reduce=reduce)
+            for encoding in ([encodings] if isinstance(encodings, str) else encodings)
+            for method in ([None] if encoding in ("log", "order") else methods)
+        ]
+
+    def measure(self, puzzles: Iterable[Puzzle]) -> list[list[Sums]]:
+        """Per puzzle, the figures of each encoding."""
+        return [[self._one(backend, puzzle) for backend in self.backends] for puzzle in puzzles]
+
+    def _one(self, backend: Sat, puzzle: Puzzle) -> Sums:
+        require_puzzle(puzzle)
+        sums = Sums(float, puzzles=1)
         try:
             with ExitStack() as own:
-                self._measure(puzzle, deadline, own)
+                _measure(backend, self.solve, puzzle, Deadline(self.timeout), sums, own)
         except OutOfTime:
-            self.sums["out_of_time"] += 1
+            sums["out_of_time"] = 1
+        return sums
 
-    def _measure(self, puzzle: Puzzle, deadline: Deadline, own: ExitStack) -> None:
-        options, sums = self.backend.options, self.sums
-        givens: list[int] = []
-        if puzzle.is_plain and puzzle.size <= 9 and not options.reduces(puzzle):
-            formula = _rules_alone(options, puzzle.board)
-            if puzzle.board not in self.shared:
-                loaded = Propagator(formula.clauses, Deadline())
-                self.shared[puzzle.board] = self.resources.enter_context(loaded)
-            propagator = self.shared[puzzle.board]
-            cells = zip(formula.cubes, puzzle.givens.digits, strict=True)
-            givens = [x for cubes, digit in cells if digit for x in cubes[digit]]
-        else:
-            formula = options.build(puzzle, deadline)
-            propagator = own.enter_context(Propagator(formula.clauses, deadline))
-        sums["variables"] += len(propagator.variables)
-        sums["clauses"] += len(formula.clauses) + len(givens)
-        sums["sized"] += 1
-        easy = settles(formula, propagator.implied(givens))
-        sums["propagation"] += easy
-        sums["probing"] += easy or settles(formula, propagator.probed(givens, deadline))
-        if not self.solve:
-            return
-        engine = open_engine(self.backend.solver, [[x] for x in givens] + formula.clauses, deadline)
-        work, start = Counter[str](), perf_counter()
-        try:
-            with closing(drain(SatSearch(formula, engine, deadline), puzzle, work)) as grids:
-                list(islice(grids, 2))
-        finally:
-            sums["solved"] += 1
-            sums["seconds"] += perf_counter() - start
-            sums["conflicts"] += work["conflicts"]
-
-    def result(self) -> Measurement:
-        sums, count = self.sums, int(self.sums["puzzles"])
-
-        def mean(key: str, over: str) -> float | None:
-            if not sums[over]:
-                return None
-            value = sums[key] / sums[over]
-            return int(value) if over == "sized" and value.is_integer() else value
-
-        chosen = self.backend.encoding, self.backend.amo or "-"
-        return Measurement(
-            getattr(chosen[0], "__name__", str(chosen[0])),
-            getattr(chosen[1], "__name__", str(chosen[1])),
-            count,
-            mean("variables", "sized"),
-            mean("clauses", "sized"),
-            sums["propagation"] / count,
-            sums["probing"] / count,
-            mean("conflicts", "solved"),
-            mean("seconds", "solved"),
-            int(sums["out_of_time"]),
-        )
+    def result(self, measured: Iterable[list[Sums]]) -> Comparison:
+        totals, count = [Sums(float) for _ in self.backends], 0
+        for figures in measured:
+            count += 1
+            for total, sums in zip(totals, figures, strict=True):
+                for key, value in sums.items():
+                    total[key] += value
+        if not count:
+            raise OptionError("there are no puzzles to compare on")
+        return Comparison(tuple(map(_measurement, self.backends, totals)))
 
 
 def compare(
@@ -161,19 +197,6 @@ def compare(
 
     With `solve=False` only the sizes and the propagation are measured.
     """
-    methods = [amo] if isinstance(amo, str) else list(amo)
-    with ExitStack() as resources:
-        meters = [
-            _Meter(Sat(solver, encoding=encoding, amo=method, reduce=reduce), solve, resources)
-            for encoding in ([encodings] if isinstance(encodings, str) else encodings)
-            for method in ([None] if encoding in ("log", "order") else methods)
-        ]
-        count = 0
-        for puzzle in [puzzles] if isinstance(puzzles, Puzzle) else puzzles:
-            require_puzzle(puzzle)
-            count += 1
-            for meter in meters:
-                meter.add(puzzle, Deadline(timeout))
-    if not count:
-        raise OptionError("there are no puzzles to compare on")
-    return Comparison(tuple(meter.result() for meter in meters))
+    contest = Contest(encodings, amo, reduce, solver, solve, timeout)
+    listed = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
+    return contest.result(contest.measure([puzzle])[0] for puzzle in listed)

@@ -1,7 +1,8 @@
 """An output file that a killed run can continue.
 
 Results gather in `FILE.satdoku-part`, and `FILE.satdoku-state` says how much of that is complete.
-`FILE` itself appears only when the run has ended.
+`FILE.satdoku-memo` holds whatever else the run must remember. `FILE` itself appears only when the
+run has ended.
 """
 
 from __future__ import annotations
@@ -36,15 +37,21 @@ def digest_of(arguments: Iterable[str]) -> str:
 
 
 class Journal:
-    """`statuses` counts the answers that are in the file, those of the earlier run included."""
+    """`statuses` counts the answers that are in the file, those of the earlier run included.
+
+    `remembered` is the memos of that earlier run, joined.
+    """
 
     def __init__(self, path: str, inputs: str, options: str, resume: bool) -> None:
-        self.path = Path(os.path.realpath(path))
+        self.name, self.path = path, Path(os.path.realpath(path))
         if self.path.exists() and not self.path.is_file():
             raise OptionError(f"{path} is not a regular file")
         if not self.path.parent.is_dir():
             raise OptionError(f"{path}: there is no such directory")
-        self.part, self.state = (Path(f"{self.path}.satdoku-{end}") for end in ("part", "state"))
+        self.part, self.state, self.memo = (
+            Path(f"{self.path}.satdoku-{end}") for end in ("part", "state", "memo")
+        )
+        self.remembered, self.memos = b"", bytearray()
         self.identity = {"version": VERSION, "input": inputs, "options": options}
         self.statuses: Counter[str] = Counter()
         self.file = self.part.open("ab")
@@ -54,8 +61,13 @@ class Journal:
         except OptionError:
             self.file.close()
             raise
-        if not length:
+        if not self.statuses:
             self.state.unlink(missing_ok=True)
+        if self.remembered:
+            os.truncate(self.memo, len(self.remembered))
+        else:
+            self.memo.unlink(missing_ok=True)
+        self.memo_length = len(self.remembered)
         if self.path.exists():
             shutil.copymode(self.path, self.part)
         self.file.truncate(length)
@@ -81,6 +93,10 @@ class Journal:
                     )
             if not 0 <= saved["bytes"] <= self.part.stat().st_size:
                 raise ValueError
+            if saved["memo"]:
+                self.remembered = self.memo.read_bytes()[: saved["memo"]]
+            if len(self.remembered) != saved["memo"]:
+                raise ValueError
             self.statuses.update(saved["statuses"])
             return int(saved["bytes"])
         except OptionError:
@@ -91,14 +107,21 @@ class Journal:
     def _checkpoint(self) -> None:
         self.file.flush()
         os.fsync(self.file.fileno())
-        progress = {"bytes": self.length, "statuses": self.statuses}
+        if self.memos:
+            with self.memo.open("ab") as file:
+                self.memo_length += file.write(self.memos)
+                file.flush()
+                os.fsync(file.fileno())
+            self.memos.clear()
+        progress = {"bytes": self.length, "memo": self.memo_length, "statuses": self.statuses}
         write_whole(self.state, json.dumps(self.identity | progress))
         self.due = monotonic() + SECONDS_BETWEEN_CHECKPOINTS
 
-    def add(self, text: str, status: str, count: int) -> None:
+    def add(self, text: str, status: str, count: int, memo: bytes = b"") -> None:
         self.length += self.file.write(
             f"{text}\n".encode(errors="backslashreplace") if text else b""
         )
+        self.memos += memo
         self.statuses[status] += count
         if monotonic() >= self.due:
             self._checkpoint()
@@ -114,3 +137,4 @@ class Journal:
         else:
             self.part.unlink()
         self.state.unlink()
+        self.memo.unlink(missing_ok=True)

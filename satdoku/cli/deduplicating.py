@@ -6,21 +6,25 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 import click
 
-from satdoku.cli.batches import Batch, replies, with_workers
+from satdoku.cli.batches import Batch, after, replies, with_batch
+from satdoku.cli.delivering import outlet_for
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import json_option, timeout_option, with_inputs
-from satdoku.cli.output import progress, tell, worst, write_lines
-from satdoku.cli.questions import EXIT_STATUS, Answer, Question
+from satdoku.cli.output import progress, tell
+from satdoku.cli.questions import Answer, Question, Reply
 from satdoku.errors import OptionError
 from satdoku.formats.native import to_json
 from satdoku.formats.record import Record
 from satdoku.formats.text import retitled
 from satdoku.model.canonical import canonical_form
 from satdoku.model.puzzle import Puzzle
+
+DIGEST = 16  # bytes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,18 +33,30 @@ class Fingerprint(Question):
         # Regions and rules have other symmetries, so such puzzles must be equal as they stand.
         symmetric = puzzle.board.box and not puzzle.rules and not puzzle.candidates
         form = canonical_form(puzzle, timeout=self.timeout) if symmetric else retitled(puzzle, "")
-        digest = hashlib.blake2b(to_json(form).encode(), digest_size=16).digest()
+        digest = hashlib.blake2b(to_json(form).encode(), digest_size=DIGEST).digest()
         return Answer("ok", {"canonical": form.givens}, extra=digest)
 
     def line(self, puzzle: str, answer: Answer) -> str:
         return puzzle
 
 
+def _digests(question: Fingerprint, inputs: Inputs, batch: Batch) -> Iterator[bytes]:
+    with (
+        progress(inputs.estimate, to_file=True) as advance,
+        closing(replies(question, inputs, batch)) as answers,
+    ):
+        for reply in answers:
+            if reply.status != "ok":  # with a gap in it, "no leak" could be wrong
+                raise OptionError(f"--against: {'; '.join(reply.messages) or 'out of time'}")
+            yield reply.extra
+            advance(1)
+
+
 @click.command()
 @with_inputs
 @click.option("--against", multiple=True, metavar="FILE", help="Also drop what occurs here.")
 @timeout_option
-@with_workers
+@with_batch
 @json_option
 def dedupe(
     inputs: Inputs, against: tuple[str, ...], timeout: float | None, batch: Batch, as_json: bool
@@ -52,38 +68,30 @@ def dedupe(
       satdoku dedupe many.txt -o distinct.txt
       satdoku dedupe test.txt --against train.txt
     """
-    question, statuses = Fingerprint(as_json=as_json, timeout=timeout), Counter[str]()
+    question = Fingerprint(as_json=as_json, timeout=timeout)
     others = replace(inputs, arguments=against)
     seen: dict[bytes, str] = {}
-    for reply in replies(question, others, batch) if against else ():
-        if reply.status != "ok":  # with a gap in it, "no leak" could be wrong
-            raise OptionError(f"--against: {'; '.join(reply.messages) or 'out of time'}")
-        seen[reply.extra] = "known"
 
-    def kept() -> Iterator[str]:
-        with progress(inputs.estimate, bool(batch.output)) as advance:
-            for reply in replies(question, inputs, batch):
-                status = seen.get(reply.extra, reply.status)
-                if status == "ok":
-                    seen[reply.extra] = "duplicate"
-                statuses[status] += 1
-                for message in reply.messages:
-                    tell(message)
-                if as_json:
-                    yield json.dumps(json.loads(reply.text) | {"status": status})
-                elif status in ("ok", "unknown"):
-                    yield reply.text
-                advance(1)
-        if (
-            statuses["invalid"]
-            and batch.output
-            and (len(statuses) == 1 or inputs.includes(batch.output))
-        ):
-            raise OptionError(f"{batch.output} was left as it was")
+    def judged(reply: Reply) -> Reply:
+        status = seen.get(reply.extra, reply.status)
+        if status == "ok":
+            seen[reply.extra] = "duplicate"
+            return reply._replace(memo=reply.extra)
+        if as_json:
+            text = json.dumps(json.loads(reply.text) | {"status": status})
+        else:
+            text = reply.text if status == "unknown" else ""
+        return reply._replace(status=status, text=text)
 
-    write_lines(batch.output, kept())
-    found = f", {statuses['known']:,} found in {', '.join(against)}" if against else ""
-    tell(
-        f"{statuses['ok'] + statuses['unknown']:,} kept, {statuses['duplicate']:,} duplicates{found}"
-    )
-    return worst(EXIT_STATUS.get(status, 0) for status in statuses)
+    with outlet_for(batch.output, batch.resume, inputs, *([others] if against else [])) as outlet:
+        kept = outlet.journal.remembered if outlet.journal else b""
+        seen.update((kept[i : i + DIGEST], "duplicate") for i in range(0, len(kept), DIGEST))
+        if against:
+            seen.update((digest, "known") for digest in _digests(question, others, batch))
+        with closing(replies(question, after(inputs, outlet.statuses.total()), batch)) as answers:
+            outlet.take(map(judged, answers), inputs.estimate)
+        outlet.finish()
+    counts = outlet.statuses
+    found = f", {counts['known']:,} found in {', '.join(against)}" if against else ""
+    tell(f"{counts['ok'] + counts['unknown']:,} kept, {counts['duplicate']:,} duplicates{found}")
+    return outlet.exit_status

@@ -12,6 +12,8 @@ import click
 
 from satdoku.analysis import audit as auditing
 from satdoku.analysis import comparison
+from satdoku.batch.executors import executor_for, in_order
+from satdoku.cli.batches import Batch, with_workers
 from satdoku.cli.inputs import Inputs, stream_of
 from satdoku.cli.options import (
     TUNING,
@@ -111,6 +113,7 @@ def decode(formula: str, answer: str, as_json: bool) -> int:
 @TUNING["solver"]
 @click.option("--no-solve", is_flag=True, help="Measure only sizes and propagation.")
 @timeout_option
+@with_workers
 @click.option("--json", "as_json", is_flag=True, help="One JSON object per encoding.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 def compare(
@@ -118,6 +121,7 @@ def compare(
     encoding: tuple[str, ...],
     amo: tuple[str, ...],
     no_solve: bool,
+    batch: Batch,
     as_json: bool,
     as_csv: bool,
     **options: Any,
@@ -152,9 +156,11 @@ def compare(
         n for e in encoding for n in (e.split(",") if {*e.split(",")} <= {*ENCODINGS} else [e])
     ]
     methods = list(AT_MOST_ONE) if "all" in amo else amo or ["pairwise"]
-    found = comparison.compare(
-        puzzles(), names or ENCODINGS, methods, solve=not no_solve, **given(**options)
+    contest = comparison.Contest(
+        names or ENCODINGS, methods, solve=not no_solve, **given(**options)
     )
+    with executor_for(batch.jobs, batch.scheduler) as workers:
+        found = contest.result(in_order(contest.measure, puzzles(), *workers))
     if as_json:
         for row in found:
             emit(json.dumps({"status": "unknown" if row.out_of_time else "ok", **row._asdict()}))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Generator
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,8 @@ from satdoku.analysis.generation import (
 )
 from satdoku.analysis.solving import check_unique
 from satdoku.batch.executors import executor_for, in_order
-from satdoku.cli.batches import Batch, with_workers
+from satdoku.cli.batches import Batch, with_batch
+from satdoku.cli.delivering import outlet_for
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import (
     box_option,
@@ -29,10 +31,10 @@ from satdoku.cli.options import (
     timeout_option,
     with_inputs,
 )
-from satdoku.cli.output import BAD_INPUT, OUT_OF_TIME, progress, tell, worst, write_lines
-from satdoku.cli.questions import EXIT_STATUS, jsonable, puzzle_fields
+from satdoku.cli.output import BAD_INPUT, tell, worst
+from satdoku.cli.questions import EXIT_STATUS, Reply, jsonable, puzzle_fields
 from satdoku.deadline import Deadline
-from satdoku.errors import InputError, OutOfTime
+from satdoku.errors import InputError
 from satdoku.formats.native import to_toml
 from satdoku.formats.record import Hints
 from satdoku.formats.writing import puzzle_line
@@ -74,7 +76,7 @@ def _text(made: Generated, as_json: bool, alone: bool) -> str:
 @click.option(
     "--timeout", type=float, callback=seconds, metavar="SECONDS", help="For the whole run."
 )
-@with_workers
+@with_batch
 @json_option
 def generate(
     size: int | None,
@@ -95,33 +97,28 @@ def generate(
     """
     hints = Hints(None, size, box)
     recipe = Recipe(hints.board(hints.size or 9), **wishes)
-    done, output = 0, batch.output
     work = partial(recipe.some, any_seed(seed), Deadline(timeout))
 
-    def lines() -> Iterator[str]:
-        nonlocal done
-        try:
-            with (
-                progress(lambda: count, to_file=bool(output) or count == 1) as advance,
-                executor_for(batch.jobs, batch.scheduler) as workers,
-            ):
-                for made in in_order(work, range(count), *workers):
-                    if made is None:
-                        raise OutOfTime
-                    done += 1
-                    if not made.minimal and recipe.givens is None:
-                        tell(f"puzzle {done} is unique, but too large to be shown minimal")
-                    yield _text(made, as_json, count == 1)
-                    advance(1)
-        except OutOfTime:
-            if output and not done:
-                raise OutOfTime(f"out of time with no puzzle; {output} was not written") from None
-            tell(f"out of time after {done} of {count} puzzles")
-            if as_json:
-                yield json.dumps({"status": "unknown"})
+    def replies(done: int) -> Generator[Reply, None, None]:
+        with executor_for(batch.jobs, batch.scheduler) as workers:
+            for index, made in enumerate(in_order(work, range(done, count), *workers), done):
+                if made is None:
+                    text = json.dumps({"status": "unknown"}) if as_json else ""
+                    yield Reply(
+                        "unknown", text, [f"out of time after {index} of {count} puzzles"], {}
+                    )
+                    return
+                notes = []
+                if not made.minimal and recipe.givens is None:
+                    notes.append(f"puzzle {index + 1} is unique, but too large to be shown minimal")
+                yield Reply("ok", _text(made, as_json, count == 1), notes, {})
 
-    write_lines(output, lines())
-    return OUT_OF_TIME if done < count else 0
+    with outlet_for(batch.output, batch.resume) as outlet:
+        with closing(replies(outlet.statuses["ok"])) as made:
+            outlet.take(made, lambda: count, always=count == 1)
+        outlet.finish(worthless="unknown")
+    outlet.summarise(bool(batch.jobs or batch.scheduler))
+    return outlet.exit_status
 
 
 @click.command()

@@ -56,6 +56,7 @@ class Reply(NamedTuple):
     stats: dict[str, float]
     extra: Any = None
     puzzles: int = 1  # the array path answers many at once
+    memo: bytes = b""  # what a resumed run must remember of it
 
 
 def jsonable(value: Any) -> Any:

@@ -102,3 +102,41 @@ def test_an_address_that_does_not_answer(monkeypatch):
         ours.bind(("127.0.0.1", 0))
         result = run("unique", CLASH, "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
     assert result.exit_code == 2 and "no Dask scheduler answers" in result.stderr
+
+
+def killed_and_resumed(tmp_path, *command):
+    """The file of a run that was killed after a checkpoint, and resumed."""
+    out, state = tmp_path / "out.txt", tmp_path / "out.txt.satdoku-state"
+    with spawn(*command, "-o", out) as process:
+        wait_until(lambda: state.exists() and json.loads(state.read_text())["bytes"] > 500)
+        process.kill()
+    assert not out.exists()
+    assert run(*command, "-o", out, "--resume").exit_code == 0
+    assert not list(tmp_path.glob("*.satdoku-*"))
+    return out.read_text()
+
+
+def test_generate_resumes(tmp_path):
+    command = "generate", "--count", 400, "--seed", 5
+    assert killed_and_resumed(tmp_path, *command) == run(*command).stdout
+
+
+def test_dedupe_remembers_what_it_saw_before_the_kill(tmp_path):
+    lines = run("generate", "--count", 30, "--seed", 5).stdout
+    (source := tmp_path / "in.txt").write_text(lines * 150)
+    assert killed_and_resumed(tmp_path, "dedupe", source) == lines
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("convert", "--to", "csv"), ("convert", "--json"), ("compare", "--no-solve", "--csv")],
+)
+def test_jobs_change_nothing(command):
+    arguments = *command, PUZZLES / "set.txt", "123", CLASH
+    with spawn(*arguments, "--jobs", 2) as process:
+        assert process.communicate()[0] == run(*arguments).stdout != ""
+    assert process.returncode == 2
+
+
+def test_a_device_as_output():
+    assert run("solve", PUZZLES / "set.txt", "-o", os.devnull).exit_code == 0

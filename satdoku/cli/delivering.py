@@ -1,0 +1,99 @@
+"""Where a batch's replies go: to standard output, or to a file that a killed run can continue."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from time import perf_counter
+from typing import IO
+
+import click
+
+from satdoku import __version__
+from satdoku.batch.resuming import Journal, digest_of
+from satdoku.cli.inputs import Inputs
+from satdoku.cli.output import emit, progress, tell, worst
+from satdoku.cli.questions import EXIT_STATUS, Reply
+
+# A run may be resumed with other values for these. The inputs are compared by content instead.
+_FREE = "jobs", "scheduler", "output", "resume", "arguments", "against"
+
+
+class Outlet:
+    """`statuses` counts the replies so far, those of the run that is being resumed included."""
+
+    def __init__(self, journal: Journal | None, device: IO[str] | None) -> None:
+        self.journal, self.device = journal, device
+        self.statuses = Counter(journal.statuses if journal else ())
+        self.began = perf_counter()
+
+    @property
+    def is_file(self) -> bool:
+        return bool(self.journal or self.device)
+
+    def take(
+        self, replies: Iterable[Reply], total: Callable[[], int | None] | None, always: bool = False
+    ) -> None:
+        """Write each reply and its messages. `total` and `always` are for the progress bar."""
+        with progress(total, self.is_file or always) as advance:
+            advance(self.statuses.total())
+            for reply in replies:
+                if self.journal:
+                    self.journal.add(reply.text, reply.status, reply.puzzles, reply.memo)
+                elif reply.text and self.device:
+                    print(reply.text, file=self.device, flush=True)
+                elif reply.text:
+                    emit(reply.text)
+                for message in reply.messages:
+                    tell(message)
+                self.statuses[reply.status] += reply.puzzles
+                advance(reply.puzzles)
+
+    def finish(self, worthless: str = "invalid") -> None:
+        """Put the file in place, unless every reply had this status: earlier results must stay."""
+        if self.journal:
+            keep = set(self.statuses) != {worthless}
+            self.journal.finish(keep)
+            if not keep:
+                tell(f"{self.journal.name} was not written")
+
+    def summarise(self, asked: bool) -> None:
+        if self.statuses.total() > 1 and (asked or sys.stderr.isatty()):
+            counts = ", ".join(f"{n:,} {status}" for status, n in self.statuses.most_common())
+            seconds = perf_counter() - self.began
+            tell(f"{self.statuses.total():,} puzzles in {seconds:.1f} s: {counts}")
+
+    @property
+    def exit_status(self) -> int:
+        return worst(EXIT_STATUS.get(status, 0) for status in self.statuses)
+
+
+def _journal(output: str, resume: bool, sources: tuple[Inputs, ...]) -> Journal:
+    if any(inputs.includes(output) for inputs in sources):
+        raise click.UsageError(f"{output} is an input, and would be lost")
+    if resume and any(inputs.is_stream for inputs in sources):
+        raise click.UsageError("--resume needs files: a stream cannot be shown to be the same")
+    context = click.get_current_context()
+    options = sorted((k, v) for k, v in context.params.items() if k not in _FREE)
+    digests = " ".join(digest_of(inputs.arguments) for inputs in sources)
+    return Journal(output, digests, f"{__version__} {context.command.name} {options}", resume)
+
+
+@contextmanager
+def outlet_for(output: str | None, resume: bool, *sources: Inputs) -> Iterator[Outlet]:
+    journal = device = None
+    with ExitStack() as resources:
+        if output and output != "-":
+            if os.path.exists(output) and not os.path.isfile(output) and not resume:
+                device = resources.enter_context(open(output, "w", errors="backslashreplace"))
+            else:
+                journal = resources.enter_context(closing(_journal(output, resume, sources)))
+        try:
+            yield Outlet(journal, device)
+        except KeyboardInterrupt:
+            if journal and journal.statuses and not any(s.is_stream for s in sources):
+                tell(f"the same command with --resume goes on into {output}")
+            raise
