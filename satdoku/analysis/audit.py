@@ -67,8 +67,11 @@ def _guess(used: set[int], size: int | None, numbering: str | None) -> tuple[int
         if size or s <= 9 or s**3 <= 2 * len(used)
     ]
     alike = (layout for layout in layouts if len(layout[2] ^ used) <= len(layout[2]) / 20)
+    # That numbering has gaps, so a formula that keeps to it is no accident, however much it omits.
+    spaced = (layout for layout in sorted(layouts) if layout[1] == "rcd")
+    inside = (layout for layout in spaced if len(used - layout[2]) < len(used) / 20)
     within = (layout for layout in layouts if len(layout[2] - used) <= len(layout[2]) / 20)
-    return next(chain(alike, within, layouts))[:2]
+    return next(chain(alike, inside, within, layouts))[:2]
 
 
 def _integers(clauses: Iterable[Iterable[int]]) -> list[Clause]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from functools import partial
 from time import perf_counter
@@ -22,12 +23,19 @@ R = TypeVar("R")
 CHUNK_SECONDS = 0.1
 MOST_DEATHS = 5  # with no result in between
 CONNECT_SECONDS = 8
+WATCH_SECONDS = 0.5
 
 
 def _timed(function: Callable[[list[T]], list[R]], chunk: list[T]) -> tuple[float, list[R]]:
     start = perf_counter()
     results = function(chunk)
     return perf_counter() - start, results
+
+
+def _result(executor: Executor | None, future: Future[R]) -> R:
+    if isinstance(executor, Workers | _OnCluster):
+        executor.wait_for(future)
+    return future.result()
 
 
 def in_order(
@@ -68,7 +76,7 @@ def in_order(
                 return
             chunk, future = pending[0]
             try:
-                seconds, results = future.result() if future else _timed(function, chunk)
+                seconds, results = _result(executor, future) if future else _timed(function, chunk)
             except BrokenExecutor:
                 deaths += 1
                 if not isinstance(executor, Workers) or deaths >= MOST_DEATHS:
@@ -120,6 +128,14 @@ class Workers(Executor):
         future: Future[R] = self.pool.submit(fn, *args, **kwargs)
         return future
 
+    def wait_for(self, future: Future[Any]) -> None:
+        """The pool does not notice a worker that dies in mid-message, so look at the processes."""
+        from multiprocessing import connection
+
+        while not wait([future], WATCH_SECONDS).done:
+            if connection.wait([p.sentinel for p in list(self.pool._processes.values())], 0):
+                raise BrokenExecutor
+
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self.pool:
             processes = list((self.pool._processes or {}).values())
@@ -146,6 +162,16 @@ class _OnCluster(Executor):
         future: Future[R] = self.client.submit(partial(fn, *args, **kwargs), pure=False)
         return future
 
+    def wait_for(self, future: Any) -> None:
+        """With no worker left it waits for a new one, and says so."""
+        told = False
+        while not future.done():
+            try:
+                future.exception(timeout=4 * WATCH_SECONDS)
+            except TimeoutError:
+                if not told and (told := not self.client.nthreads()):
+                    print("satdoku: the cluster has no workers; waiting for one", file=sys.stderr)
+
 
 @contextmanager
 def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
@@ -170,6 +196,10 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         except (SatdokuError, BrokenPipeError):
             raise
         except (Exception, CancelledError) as error:
+            if client.status != "running" or isinstance(error, CancelledError):
+                raise SolverError(
+                    f"the connection to the scheduler at {address} was lost"
+                ) from None
             raise SolverError(f"the run on {address} failed: {error!r:.200}") from None
 
 
@@ -177,8 +207,12 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
 def executor_for(jobs: int | None, scheduler: str | None) -> Iterator[tuple[Executor | None, int]]:
     """The executor, if any is needed, and how many chunks to keep under way on it."""
     if scheduler:
-        with _cluster(scheduler) as found:
-            yield found
+        logging.disable(logging.ERROR)  # Dask logs a lost connection with a traceback
+        try:
+            with _cluster(scheduler) as found:
+                yield found
+        finally:
+            logging.disable(logging.NOTSET)
     elif jobs and jobs > 1:
         with Workers(jobs) as workers:
             yield workers, 4 * jobs

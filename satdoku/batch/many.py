@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from itertools import chain, islice, starmap
+from operator import index
+from typing import Any
 
 from satdoku.analysis.solving import Verdict, check_unique, solve
 from satdoku.batch.executors import in_order
@@ -25,12 +27,28 @@ STATUSES = ("none", "unique", "multiple", "unknown")
 _ROWS = 2048  # of an array, in one piece of work
 
 
-class Verdicts(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Verdicts:
     """For an array of puzzles: an array of statuses, and an (n, 81) array with a solution of each
-    puzzle, or zeros. Which of several solutions it holds depends on the search that ran."""
+    puzzle, or zeros. Which of several solutions it holds depends on the search that ran.
 
+    Indexing and iteration make a `Verdict`, without `other`, for each row that is asked for.
+    """
+
+    puzzles: Any = field(repr=False)
     status: Any
     solution: Any
+
+    def __len__(self) -> int:
+        return len(self.status)
+
+    def __getitem__(self, row: int) -> Verdict:
+        board, digits = boxed_board(9), self.solution[index(row)].tobytes()
+        puzzle = Puzzle(board, givens=self.puzzles[row].tobytes())
+        return Verdict(puzzle, str(self.status[row]), Grid(board, digits) if any(digits) else None)
+
+    def __iter__(self) -> Iterator[Verdict]:
+        return map(self.__getitem__, range(len(self)))
 
 
 def _use_compiled(backend: Backend, count: int, timeout: float | None) -> bool:
@@ -90,7 +108,14 @@ def _checked_array(array: Any) -> Any:
             raise InputError(
                 f"row {row}, cell {cell} holds {array[row, cell]}, not a digit from 0 to 9"
             )
-    return array
+    return array.astype("uint8")
+
+
+def _parsed(number: int, item: Any) -> Puzzle:
+    try:
+        return parse(item)
+    except InputError as error:
+        raise InputError(f"item {number}: {error.cause}") from None
 
 
 def _many(
@@ -115,10 +140,10 @@ def _many(
         ):
             rows = slice(done, done := done + len(part[0]))
             codes[rows], grids[rows] = part
-        return Verdicts(np.array(STATUSES)[codes], grids)
+        return Verdicts(array, np.array(STATUSES)[codes], grids)
     if isinstance(puzzles, str | Puzzle):
         raise InputError("give a list of puzzles; for a file, satdoku.read(path)")
-    rest = map(parse, puzzles)
+    rest = starmap(_parsed, enumerate(puzzles))
     head = list(islice(rest, compiled.WORTH_LOADING))
     work = partial(_on_puzzles, backend, limit, timeout, _use_compiled(backend, len(head), timeout))
     return list(in_order(work, chain(head, rest), executor, window))

@@ -18,7 +18,7 @@ from pathlib import Path
 from time import monotonic
 
 from satdoku.errors import OptionError
-from satdoku.formats.files import write_whole
+from satdoku.formats.files import is_gzip_name, replacing, write_whole
 
 VERSION = 1
 SECONDS_BETWEEN_CHECKPOINTS = 0.25
@@ -42,7 +42,7 @@ class Journal:
     `remembered` is the memos of that earlier run, joined.
     """
 
-    def __init__(self, path: str, inputs: str, options: str, resume: bool) -> None:
+    def __init__(self, path: str, inputs: str, options: dict[str, str], resume: bool) -> None:
         self.name, self.path = path, Path(os.path.realpath(path))
         if self.path.exists() and not self.path.is_file():
             raise OptionError(f"{path} is not a regular file")
@@ -88,9 +88,12 @@ class Journal:
             saved = json.loads(self.state.read_text())
             for key, value in self.identity.items():
                 if saved[key] != value:
-                    raise OptionError(
-                        f"cannot resume: the {key} changed; leave out --resume to start anew"
-                    )
+                    cause = f"the {key} changed"
+                    if isinstance(value, dict):
+                        cause += (
+                            f" ({', '.join(k for k in value if saved[key].get(k) != value[k])})"
+                        )
+                    raise OptionError(f"cannot resume: {cause}; leave out --resume to start anew")
             if not 0 <= saved["bytes"] <= self.part.stat().st_size:
                 raise ValueError
             if saved["memo"]:
@@ -101,7 +104,7 @@ class Journal:
             return int(saved["bytes"])
         except OptionError:
             raise
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
             raise OptionError(f"cannot resume: {self.part} or its state is damaged") from None
 
     def _checkpoint(self) -> None:
@@ -132,9 +135,11 @@ class Journal:
     def finish(self, keep: bool = True) -> None:
         self._checkpoint()
         self.close()
-        if keep:
+        if keep and is_gzip_name(self.name):
+            with self.part.open("rb") as lines, replacing(self.name) as packed:
+                shutil.copyfileobj(lines, packed)
+        elif keep:
             os.replace(self.part, self.path)
-        else:
-            self.part.unlink()
         self.state.unlink()
+        self.part.unlink(missing_ok=True)
         self.memo.unlink(missing_ok=True)

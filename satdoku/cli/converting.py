@@ -73,7 +73,7 @@ def convert(inputs: Inputs, to: str | None, output: str | None, batch: Batch, as
       satdoku convert puzzles/set.txt --to csv -o set.csv
       satdoku convert puzzles/jigsaw.txt --json
     """
-    ending = (output or "").rpartition(".")[2].lower()
+    ending = (output or "").lower().removesuffix(".gz").rpartition(".")[2]
     name = to or _ENDINGS.get(ending, ending)
     if not as_json and name not in WRITERS:
         raise click.UsageError("give --to FORMAT, or --json")

@@ -77,6 +77,8 @@ def dedupe(
         if status == "ok":
             seen[reply.extra] = "duplicate"
             return reply._replace(memo=reply.extra)
+        if status == "unknown":
+            reply.messages.append("out of time: a puzzle is kept without having been compared")
         if as_json:
             text = json.dumps(json.loads(reply.text) | {"status": status})
         else:
@@ -93,5 +95,6 @@ def dedupe(
         outlet.finish()
     counts = outlet.statuses
     found = f", {counts['known']:,} found in {', '.join(against)}" if against else ""
+    found += f", {counts['invalid']:,} bad records left out" if counts["invalid"] else ""
     tell(f"{counts['ok'] + counts['unknown']:,} kept, {counts['duplicate']:,} duplicates{found}")
     return outlet.exit_status

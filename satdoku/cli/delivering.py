@@ -17,6 +17,7 @@ from satdoku.batch.resuming import Journal, digest_of
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.output import emit, progress, tell, worst
 from satdoku.cli.questions import EXIT_STATUS, Reply
+from satdoku.errors import SolverError
 
 # A run may be resumed with other values for these. The inputs are compared by content instead.
 _FREE = "jobs", "scheduler", "output", "resume", "arguments", "against"
@@ -77,9 +78,12 @@ def _journal(output: str, resume: bool, sources: tuple[Inputs, ...]) -> Journal:
     if resume and any(inputs.is_stream for inputs in sources):
         raise click.UsageError("--resume needs files: a stream cannot be shown to be the same")
     context = click.get_current_context()
-    options = sorted((k, v) for k, v in context.params.items() if k not in _FREE)
+    options = {"satdoku's version": __version__, "the command": str(context.command.name)}
+    for option in context.command.params:
+        if option.name in context.params and option.name not in _FREE:
+            options[max(option.opts, key=len)] = repr(context.params[option.name])
     digests = " ".join(digest_of(inputs.arguments) for inputs in sources)
-    return Journal(output, digests, f"{__version__} {context.command.name} {options}", resume)
+    return Journal(output, digests, options, resume)
 
 
 @contextmanager
@@ -93,7 +97,7 @@ def outlet_for(output: str | None, resume: bool, *sources: Inputs) -> Iterator[O
                 journal = resources.enter_context(closing(_journal(output, resume, sources)))
         try:
             yield Outlet(journal, device)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, SolverError):
             if journal and journal.statuses and not any(s.is_stream for s in sources):
                 tell(f"the same command with --resume goes on into {output}")
             raise

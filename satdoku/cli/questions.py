@@ -28,6 +28,7 @@ from satdoku.model.puzzle import Puzzle
 from satdoku.render.findings import Story
 from satdoku.render.terminal import tell_story
 
+MOST_CLASHES = 6  # in a message; `check` lists them all
 EXIT_STATUS = {
     **dict.fromkeys("none multiple broken incomplete stuck disagree".split(), NEGATIVE),
     **dict.fromkeys(["rejected", "too_loose", "too_tight"], NEGATIVE),
@@ -76,8 +77,10 @@ def puzzle_fields(puzzle: Puzzle) -> dict[str, Any]:
 
 
 def clash_notes(puzzle: Puzzle) -> list[str]:
-    found = check(puzzle)
-    return [f"the givens clash: {found}"] if found.violations else []
+    found = check(puzzle).violations
+    more = [f"and {len(found) - MOST_CLASHES} more"] if len(found) > MOST_CLASHES else []
+    told = "; ".join([*map(str, found[:MOST_CLASHES]), *more])
+    return [f"the givens clash: {told}"] if found else []
 
 
 @dataclass(frozen=True, kw_only=True)

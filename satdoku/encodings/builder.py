@@ -10,7 +10,7 @@ from satdoku.encodings.formula import Clause, Cube, Formula, Group, Source
 from satdoku.encodings.paths import add_constraint
 from satdoku.errors import OptionError
 from satdoku.model.board import Board
-from satdoku.model.cell import digits_of
+from satdoku.model.cell import CellLike, digits_of
 from satdoku.model.implied import strengthened
 from satdoku.model.lowering import distinct_only, lower, open_domains, others_only
 from satdoku.model.puzzle import Puzzle
@@ -47,8 +47,8 @@ def _direct_tables(size: int, numbering: str) -> tuple[list[dict[int, Cube]], di
 class Builder:
     """An encoding is a function that takes a Builder, says how cells are written, and adds clauses.
 
-    Cells are indices in row order. Start with `direct()` or `represent()`, and announce each run
-    of clauses with `family()`. The givens and variant rules are added afterwards, for every encoding.
+    A cell is its index in row order, or a `Cell`. Start with `direct()` or `represent()`, and
+    announce each run of clauses with `family()`. The givens and variant rules are added afterwards.
     """
 
     def __init__(
@@ -77,9 +77,12 @@ class Builder:
         self._pairs: set[int] = set()
         self._channels: dict[tuple[int, int], int] = {}
 
-    def digits(self, cell: int) -> tuple[int, ...]:
+    def _index(self, cell: int | CellLike) -> int:
+        return cell if isinstance(cell, int) else self.board.index(cell)
+
+    def digits(self, cell: int | CellLike) -> tuple[int, ...]:
         """The digits that the cell may hold: all of them, unless reducing."""
-        return digits_of(self.domains[cell])
+        return digits_of(self.domains[self._index(cell)])
 
     def variable(self, name: str = "") -> int:
         """A new variable."""
@@ -115,8 +118,10 @@ class Builder:
             settled.update([-c[0] for d, c in row.items() if not domain >> d & 1 and len(c) == 1])
         self._fixed = settled | {-literal for literal in settled}
 
-    def literal(self, cell: int, digit: int) -> int:
+    def literal(self, cell: int | CellLike, digit: int) -> int:
         """One literal for "the cell holds the digit", defined on first use if there is none."""
+        if not isinstance(cell, int):
+            cell = self.board.index(cell)
         cube = self.formula.cubes[cell][digit]
         if len(cube) == 1:
             return cube[0]
@@ -131,9 +136,9 @@ class Builder:
             self.family(outer.family, outer.source)
         return self._channels[cell, digit]
 
-    def is_not(self, cell: int, digit: int) -> Clause:
+    def is_not(self, cell: int | CellLike, digit: int) -> Clause:
         """The clause "the cell does not hold the digit"."""
-        return [-literal for literal in self.formula.cubes[cell][digit]]
+        return [-literal for literal in self.formula.cubes[self._index(cell)][digit]]
 
     def family(self, name: str, source: Source = None) -> None:
         """Label the clauses that follow."""

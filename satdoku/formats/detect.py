@@ -95,7 +95,11 @@ def _sniff(lines: Iterator[Line], head: list[Line], only_tables: bool) -> Reader
             break
     if len(texts) == 1 and re.match(r"\s*https?://", texts[0]):
         return _links
-    return read_triples if looks_like_triples([t[:200] for t in texts]) else _text
+    if looks_like_triples([t[:200] for t in texts]):
+        return read_triples
+    if number := next((number for number, text in head if text.startswith("p cnf ")), 0):
+        raise InputError("this is a DIMACS formula, not a puzzle; see `satdoku audit`", line=number)
+    return _text
 
 
 def _table(layout: dataset.Layout, lines: Iterable[Line], hints: Hints) -> Iterator[Record]:

@@ -7,14 +7,21 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 PathLike = str | os.PathLike[str]
 
 
+def is_gzip_name(path: PathLike) -> bool:
+    return os.fspath(path).lower().endswith(".gz")
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only if the block ends without an error."""
+    """A file that takes the place of `path` only if the block ends without an error.
+
+    A name that ends in `.gz` gets its content compressed.
+    """
     if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe is not replaced
         with open(path, "wb") as stream:
             yield stream
@@ -23,7 +30,13 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
     try:
         with open(draft, "xb") as stream:
-            yield stream
+            if is_gzip_name(path):
+                from gzip import GzipFile
+
+                with GzipFile("", "wb", 6, stream, mtime=0) as packing:
+                    yield cast(IO[bytes], packing)
+            else:
+                yield stream
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():

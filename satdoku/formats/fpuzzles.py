@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from satdoku.errors import InputError, PuzzleError
-from satdoku.formats.fpuzzles_signs import is_fpuzzles
+from satdoku.formats.fpuzzles_signs import SUDOKUPAD, is_fpuzzles
 from satdoku.formats.lzstring import decompress
 from satdoku.formats.record import Hints, Record
 from satdoku.model.board import Board, check_size
@@ -203,6 +203,8 @@ def from_fpuzzles(data: dict[str, Any], hints: Hints) -> Record:
 
 
 def from_link(link: str, hints: Hints) -> Record:
+    if re.search(r"[/=](scl|ctc)N4Ig", link) and not _PAYLOAD.search(link.strip()):
+        raise InputError(SUDOKUPAD)
     if not (match := _PAYLOAD.search(link.strip())):
         raise InputError(
             "this link does not carry an f-puzzles puzzle, and satdoku does not use the network. "

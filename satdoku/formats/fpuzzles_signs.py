@@ -10,8 +10,21 @@ LINK = re.compile(
 )
 
 
+SUDOKUPAD = (
+    "this is SudokuPad's own format (scl), which holds drawings and not rules; "
+    "use the puzzle's f-puzzles link or JSON"
+)
+
+
 def is_fpuzzles(data: dict[str, Any]) -> bool:
-    grid = data.get("grid")
+    return _has_objects_as_cells(data.get("grid"))
+
+
+def is_sudokupad(data: dict[str, Any]) -> bool:
+    return _has_objects_as_cells(data.get("cells"))
+
+
+def _has_objects_as_cells(grid: Any) -> bool:
     return isinstance(grid, list) and any(
         isinstance(row, list) and any(isinstance(cell, dict) for cell in row) for row in grid
     )

@@ -12,15 +12,19 @@ from typing import NamedTuple
 
 from satdoku.errors import InputError
 from satdoku.formats import rows as readings
-from satdoku.formats.record import Hints, Record, attempt, failure
+from satdoku.formats.record import USUAL_SIZES, Hints, Record, attempt, failure
 from satdoku.formats.rows import Cells, Reading, Row
-from satdoku.formats.symbols import from_candidates, from_symbols, is_candidate_list
+from satdoku.formats.symbols import from_candidates, from_symbols, is_candidate_list, is_cell
 from satdoku.model.board import SIZES, Board
 from satdoku.model.cell import Cell
 from satdoku.model.puzzle import Puzzle
 
 _BY_SYMBOL: tuple[Reading, ...] = (readings.delimited, readings.spaced, readings.packed)
-_BY_POSITION: tuple[Reading, ...] = (readings.by_position, readings.by_every_other_position)
+_BY_POSITION: tuple[Reading, ...] = (
+    readings.by_position,
+    readings.by_every_other_position,
+    readings.between_walls,
+)
 
 Table = list[tuple[Row, Cells]]
 
@@ -100,7 +104,7 @@ def _selections(table: Table, width: int, blanks: set[str]) -> Iterator[Table]:
         choices.append(blank_too[-width:])
     if first == 0 and last + 1 < width < len(blank_too):
         choices.append(blank_too[:width])
-    if width not in (4, 6, 8, 9, 12, 16, 25, 36):  # likelier a margin around a grid than 10x10
+    if width not in USUAL_SIZES:  # likelier a margin around a grid than 10x10
         choices.insert(0, choices.pop(2))
     yield from choices
     for rows in choices:
@@ -119,6 +123,8 @@ def _fit_with(reading: Reading, rows: Sequence[Row]) -> Fit | None:
     if reading in _BY_POSITION and not blanks.isdisjoint(".0-_*?"):
         return None
     if reading in _BY_POSITION and not rows[0].text.lstrip().startswith("|"):
+        if all(symbol for _, cells in table for symbol, _ in cells):
+            return None  # no space stands for a blank, so short rows are just short
         table, width = _padded(table, len(table)), len(table)
     for chosen in filter(None, _selections(table, width, blanks)):
         chosen = _without_labels(chosen)
@@ -189,8 +195,41 @@ def _fits(rows: Sequence[Row]) -> Iterator[Fit | Sequence[Row]]:
             yield joined
 
 
+def _one_cell_a_line(rows: Sequence[Row], hints: Hints, title: str) -> Record | None:
+    size, words = math.isqrt(len(rows)), [row.text.strip(" \t,;") for row in rows]
+    if size * size != len(rows) or size not in (hints.size, 9, 16, 25, 36):
+        return None
+    if not all(len(word) <= 2 and is_cell(word) for word in words):
+        return None
+    return attempt(
+        rows[0].line,
+        lambda: from_symbols(
+            words, hints.board(size), lambda i: (rows[i].line, 1), title, hints.alphabet
+        ),
+    )
+
+
+def _empty_grid(rows: Sequence[Row], hints: Hints, title: str) -> Record | None:
+    """Rows that could each be a border are a board if they make exactly one."""
+    if not (blank := rows[0].filler) or any(row.filler != blank for row in rows):
+        return None
+    if len(rows) not in SIZES or any(row.text.count(blank) != len(rows) for row in rows):
+        return None
+    return attempt(rows[0].line, lambda: Puzzle(hints.board(len(rows)), title=title))
+
+
+def _header_doubts(table: Table, puzzle: Puzzle | InputError) -> list[str]:
+    if isinstance(puzzle, Puzzle) and _counts_up([symbol for symbol, _ in table[0][1]]):
+        if any(0 in row for row in puzzle.givens.rows[1:]):
+            return ["the first row was read as givens; if it numbers the columns, a row is missing"]
+    return []
+
+
 def read_grids(rows: Sequence[Row], hints: Hints, title: str) -> Iterator[Record | Sequence[Row]]:
     """A record per grid, and in their places the stretches of rows that make none."""
+    if whole := _one_cell_a_line(rows, hints, title) or _empty_grid(rows, hints, title):
+        yield whole
+        return
     for part in _fits(rows):
         if not isinstance(part, Fit):
             if solid := [row for row in part if row.filler is None]:
@@ -198,17 +237,21 @@ def read_grids(rows: Sequence[Row], hints: Hints, title: str) -> Iterator[Record
             continue
         for start in range(0, len(part.table), part.size):
             table = part.table[start : start + part.size]
-            yield attempt(table[0][0].line, _puzzle, table, hints, title)
+            record = attempt(table[0][0].line, _puzzle, table, hints, title)
+            yield record._replace(warnings=_header_doubts(table, record.content))
             title = ""
 
 
 def misfit(rows: Sequence[Row]) -> Record:
     """The error for rows that make no grid."""
-    width = width_of(rows)
+    width, span = width_of(rows), f"lines {rows[0].line} to {rows[-1].line}"
     if width > SIZES[-1] or width < SIZES[0]:
         cause = f"these rows have {width} cells, but boards run from size 4 to 36"
+    elif len(widths := {len(cells_of(row)) for row in rows}) > 2 or len(rows) == width:
+        cause = f"{span} make no grid: their rows have from {min(widths)} to {max(widths)} cells"
+    elif len(rows) == 1:
+        cause = f"this row of {width} cells belongs to no grid"
     else:
-        span = f"lines {rows[0].line} to {rows[-1].line}"
         cause = f"{span} hold {len(rows)} rows, but a grid with rows of {width} cells needs {width}"
     if math.isqrt(width) ** 2 == width >= 16:
         cause += f"; if each line is a puzzle, pass --size {math.isqrt(width)}"

@@ -17,6 +17,8 @@ MAX_LINE = 1 << 24  # bytes in a line, and in a document that must be read whole
 MAX_NESTING = 32
 LOOKAHEAD = 2000  # lines that may be held back to tell one format from another
 
+USUAL_SIZES = 4, 6, 8, 9, 12, 16, 25, 36
+
 Line = tuple[int, str]
 
 _SYMBOLS = digits + ascii_uppercase

@@ -15,6 +15,7 @@ _BORDER = re.compile(r"""[-+=~|*.:'"_\s,;o#\u2500-\u257f]*""")
 _DATE = re.compile(
     r"20[0-9]{2}([-./])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-./])[0-9]{1,2}\2(20[0-9]{2})"
 )
+_WALLED = re.compile(r"\|(?: [^|] [| ])+(?<=\|)")
 _RULED = re.compile(r"[+=~\u2500-\u257f]|--[.*:'o#]|[.*:'o#]--")
 
 Cells = list[tuple[str, int]]  # each cell's symbol and column
@@ -39,6 +40,11 @@ def with_plain_bars(text: str) -> str:
     return text if text.isascii() and "!" not in text else text.translate(_BARS)
 
 
+def without_box_drawing(text: str) -> str:
+    """Like `with_plain_bars`, for a line that may hold a title."""
+    return text if text.isascii() else text.translate(_BARS | {ord("!"): "!"})
+
+
 def is_border(text: str) -> bool:
     return bool(_BORDER.fullmatch(text) and _RULED.search(text))
 
@@ -50,6 +56,10 @@ def is_row(text: str) -> bool:
     words = text.translate(_SPACERS).split()
     body = "".join(words)
     if len(body.translate(_NOT_CELLS)) * 4 <= len(body):
+        return True
+    if len(words) == 9 and all(is_candidate_list(word, 9) for word in words):
+        return True
+    if len(between_walls(text) or ()) >= 10:
         return True
     if len(fields := delimited(text) or ()) >= 9 and sum(s.isdecimal() for s, _ in fields) > 1:
         return True  # a spreadsheet's row with a word, such as #N/A, in one cell
@@ -70,7 +80,7 @@ def delimited(text: str) -> Cells | None:
         text = text[start:].rstrip().removesuffix("|")
     cells = []
     for field in text.split(delimiter):
-        cells.append((field.strip(" \t\"'[](){}"), start + 1))
+        cells.append((field.strip(" \t\"'[](){};"), start + 1))
         start += len(field) + 1
     return cells if _mostly_cells(cells) and not any(" " in s for s, _ in cells) else None
 
@@ -119,6 +129,14 @@ def by_position(text: str) -> Cells | None:
 
 def by_every_other_position(text: str) -> Cells | None:
     return _by_position(text, 2)
+
+
+def between_walls(text: str) -> Cells | None:
+    """Cells three characters wide, with a wall or a gap after each, so that spaces are a blank."""
+    start = len(text) - len(text.lstrip())
+    if not _WALLED.fullmatch(text.strip()):
+        return None
+    return [(text[i].strip(), i + 1) for i in range(start + 2, len(text.rstrip()), 4)]
 
 
 Reading = Callable[[str], Cells | None]

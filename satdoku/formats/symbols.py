@@ -19,6 +19,7 @@ Locate = Callable[[int], tuple[int, int]]  # a cell's index -> its line and colu
 
 _SMALL = bytes(int(chr(b)) if 48 <= b <= 57 else 0 if chr(b) in BLANKS else 255 for b in range(256))
 _INTEGER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+_MARKED = re.compile(r"[*#@^]{0,2}([1-9]+)[*#@^]{0,2}|([1-9])\.")  # as forums point at cells
 _SCIENTIFIC = re.compile(r"(?<![\w.])[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{2,3}(?![\w.])")
 
 
@@ -37,7 +38,12 @@ def refuse_scientific(text: str) -> None:
 
 def is_cell(token: str) -> bool:
     """Whether a word can stand for one cell."""
-    return len(token) <= 1 or bool(_INTEGER.fullmatch(token)) or not token.strip("._-?")
+    return (
+        len(token) <= 1
+        or token == "-1"
+        or bool(_INTEGER.fullmatch(token))
+        or not token.strip("._-?")
+    )
 
 
 def _alphabet(used: set[str], size: int) -> str:
@@ -71,6 +77,12 @@ def from_symbols(
         if max(digits) <= size:
             return Puzzle(board, (), digits, title=title)
     words = [symbol.upper() for symbol in symbols]
+    if (
+        words.count("-1") > size
+        and all(map(str.isdecimal, set(words) - {"-1"}))
+        and "0" not in words
+    ):
+        words = [word.replace("-1", "") for word in words]  # it is the only blank, and no slip
     if not alphabet and size > 9 and all(len(word) <= 1 for word in words):
         alphabet = _alphabet(set(words), size)
         if alphabet == "?":  # 0-F with no blank at all, or 1-9A-G with 0 blank and no G given
@@ -111,6 +123,8 @@ def is_candidate_list(token: str, size: int) -> bool:
 
 
 def _listed(token: str, size: int) -> list[str]:
+    if size == 9 and (marked := _MARKED.fullmatch(token)):
+        token = marked[1] or marked[2]
     return token.split("/") if size > 9 else list(token.lstrip("uU"))
 
 

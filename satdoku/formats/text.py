@@ -11,7 +11,7 @@ from satdoku.errors import InputError
 from satdoku.formats.grids import cells_of, misfit, read_grids, width_of
 from satdoku.formats.oneline import WIDEST_ROW, find_spans, read_line, record_from
 from satdoku.formats.record import LOOKAHEAD, Hints, Line, Record, attempt
-from satdoku.formats.rows import Row, is_border, is_row, with_plain_bars
+from satdoku.formats.rows import Row, is_border, is_row, with_plain_bars, without_box_drawing
 from satdoku.formats.source import plain
 from satdoku.formats.symbols import BLANKS, from_symbols, refuse_scientific
 from satdoku.model.board import boxed_board
@@ -30,6 +30,8 @@ _QQWING = re.compile(
     r"Puzzle is not possible|No solve instructions",
     re.IGNORECASE,
 )
+_MOVE = re.compile(r"I[0-9]{3}\s*|E[0-9]{5,11}\s*")
+_SPACES_AS_BLANKS = re.compile(r"[1-9 ]{81}")
 Embedded = Callable[[Iterable[Line], Hints], Iterator[Record]]
 
 
@@ -111,7 +113,7 @@ class _Reader:
         if section := _SECTION.fullmatch(text):
             yield from self._flush()
             self.skipping = section[1].lower() in _PLAYERS_SECTIONS
-        elif self.skipping or _QQWING.match(text):
+        elif self.skipping or _QQWING.match(text) or self._is_a_move(text):
             yield from self._flush()
         elif not text.strip(" ") and len(text) < 4:
             self.gap += 1
@@ -129,6 +131,10 @@ class _Reader:
                 yield from self._flush() if self.gap else ()
                 self.remark = self.remark if self.rows else raw[2:].strip()
             self.gap += 1
+
+    def _is_a_move(self, text: str) -> bool:
+        """Simple Sudoku saves a player's moves under the grid."""
+        return bool(_MOVE.fullmatch(text) and (self.rows or self.records) and not self.in_list)
 
     def _content(self, row: Row, raw: str) -> Iterator[Record]:
         if row.filler is None and (record := self._as_one_line(row, raw)):
@@ -153,11 +159,15 @@ class _Reader:
         """The line's puzzle, unless it has none or might be a row."""
         if self.hints.format == "grid":
             return None
+        # Nine words could as well be a row of a candidate grid.
+        if _SPACES_AS_BLANKS.fullmatch(raw) and "  " in raw and self.hints.size in (None, 9):
+            if not self.rows and (self.in_list or len(raw.split()) > 9):
+                return attempt(row.line, read_line, raw.replace(" ", "."), self.hints)
         wordoku = self.hints.alphabet and len(raw.strip()) == len(self.hints.alphabet) ** 2
         if wordoku or (self.hints.format == "line" and is_row(row.text)):
             return attempt(row.line, read_line, raw, self.hints)
         try:
-            spans = find_spans(raw)
+            spans = find_spans(without_box_drawing(raw))
             if spans is None:
                 refuse_scientific(raw)
                 return None

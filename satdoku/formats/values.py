@@ -9,7 +9,7 @@ from typing import Any
 
 from satdoku.errors import InputError, PuzzleError
 from satdoku.formats import native
-from satdoku.formats.fpuzzles_signs import is_fpuzzles
+from satdoku.formats.fpuzzles_signs import SUDOKUPAD, is_fpuzzles, is_sudokupad
 from satdoku.formats.lists import from_values
 from satdoku.formats.oneline import looks_like_cells, read_line
 from satdoku.formats.record import Hints, Record, attempt, failure
@@ -21,7 +21,7 @@ from satdoku.model.puzzle import Puzzle
 
 # The names of fields and columns, in lower case and letters only; the likelier first.
 PUZZLE_NAMES = (
-    "puzzle puzzles quiz quizzes question questions problem mission unsolved givens initial "
+    "puzzle puzzles quiz quizzes question questions problem mission unsolved givens given initial "
     "sudoku board grid input value cells rows data"
 ).split()
 SOLUTION_NAMES = "solution solutions answer answers solved target output".split()
@@ -106,16 +106,16 @@ def _from_object(data: dict[str, Any], hints: Hints, line: int, title: str) -> I
         from satdoku.formats.fpuzzles import from_fpuzzles
 
         yield attempt(line, from_fpuzzles, data, hints)
+    elif is_sudokupad(data):
+        yield failure(line, SUDOKUPAD)
     elif isinstance(data.get("definition"), dict):
         yield attempt(line, native.from_data, data["definition"], hints)
+    elif "status" not in data and (cause := unread_rule(filter(data.get, keys), hints)):
+        yield failure(line, cause)
     elif isinstance(data.get("candidates"), list) and "status" not in data:
         yield attempt(line, entry, data["candidates"], solution, name or title, hints)
     elif value is not None and not isinstance(value, dict) and not _is_many(value, hints):
-        used = [] if "status" in data else [key for key in keys if data[key]]
-        if cause := unread_rule(used, hints):
-            yield failure(line, cause)
-        else:
-            yield attempt(line, entry, value, solution, name or title, hints)
+        yield attempt(line, entry, value, solution, name or title, hints)
     elif inner := [(key, item) for key, item in data.items() if _holds_cells(item)]:
         for key, item in [("", value)] if isinstance(value, list | dict) else inner:
             yield from records_in(item, hints, line, key)

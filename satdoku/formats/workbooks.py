@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from satdoku.errors import InputError
 from satdoku.formats.dataset import Columns
-from satdoku.formats.record import Hints, Line, Record, attempt
+from satdoku.formats.record import USUAL_SIZES, Hints, Line, Record, attempt
 from satdoku.formats.values import SOLUTION_NAMES, find_name
 
 MAX_UNPACKED = 1 << 29  # bytes in a workbook, and in one row group of a Parquet file
@@ -49,17 +49,26 @@ def _seekable(stream: IO[bytes], kind: str) -> Iterator[IO[bytes]]:
         raise InputError(f"this is not a readable {kind} file: {error!s:.100}") from None
 
 
+def _has_column_numbers(rows: list[Any], width: int) -> bool:
+    """Whether the first row is a header: one row too many, or with a 0 where blanks are empty."""
+    first = list(rows[0]) if rows else []
+    if first == list(range(width)) and not any(0 in row for row in rows[1:]):
+        return width > 0
+    return len(rows) > width and first in (list(range(width)), list(range(1, width + 1)))
+
+
 def _sheet_lines(sheet: Any) -> Iterator[Line]:
     """A sheet as CSV. Cells have fixed places, so a grid's empty last rows can be filled in."""
     sheet.reset_dimensions()
     rows = (row[:MAX_COLUMNS] for row in sheet.iter_rows(values_only=True))
     head = list(islice(rows, 200))
-    values = [value for row in head for value in row if value is not None]
     width = max(map(len, head), default=0)
+    body = head[_has_column_numbers(head, width) :]
+    values = [value for row in body for value in row if value is not None]
     if values and all(type(value) is int and 0 <= value <= 36 for value in values):
-        size = max(width, len(head), *values)
-        if size <= max(values) + 1:
-            head, width = head + [()] * (size - len(head)), size
+        size = max(width, len(body), *values)
+        if size == max(values) or (size == max(values) + 1 and size in USUAL_SIZES):
+            head, width = head + [()] * (size - len(body)), size
     for number, row in enumerate(chain(head, rows), 1):
         text = io.StringIO()
         cells = (int(v) if isinstance(v, float) and v.is_integer() and v < 1e6 else v for v in row)

@@ -12,11 +12,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from satdoku.deadline import Deadline
-from satdoku.errors import OptionError
+from satdoku.errors import OptionError, PuzzleError
 from satdoku.model.board import boxed_board
 from satdoku.model.puzzle import Puzzle
 
 Clue = tuple[int, int, int]  # the vertices of its row, its column and its digit
+Outcome = tuple[tuple[int, ...], tuple[int, ...]]  # a grid, and the colours of its lines
 
 
 def _ranks(signatures: list[Any]) -> list[int]:
@@ -41,7 +42,9 @@ def _refined(colours: list[int], clues: list[Clue], bands: list[range]) -> list[
         colours = finer
 
 
-def _forms(clues: list[Clue], height: int, width: int, deadline: Deadline) -> Iterator[list[int]]:
+def _forms(
+    clues: list[Clue], height: int, width: int, deadline: Deadline
+) -> Iterator[tuple[int, ...]]:
     size = height * width
     rows = [range(top, top + height) for top in range(0, size, height)]
     columns = [range(left, left + width) for left in range(size, 2 * size, width)]
@@ -54,7 +57,7 @@ def _forms(clues: list[Clue], height: int, width: int, deadline: Deadline) -> It
         ordered.sort(key=lambda band: [colour for colour, _ in band])
         return {line: i for i, (_, line) in enumerate(item for band in ordered for item in band)}
 
-    def explore(colours: list[int]) -> Iterator[list[int]]:
+    def explore(colours: list[int]) -> Iterator[Outcome]:
         deadline.check()
         colours = _refined(colours, clues, rows + columns)
         ties = [
@@ -62,21 +65,27 @@ def _forms(clues: list[Clue], height: int, width: int, deadline: Deadline) -> It
         ]
         if ties:
             # The largest class: fixing one of its lines tells the most.
+            first_from: dict[Outcome, int] = {}
             for line in (line for line in used if colours[line] == max(ties)[1]):
-                yield from explore(_ranks([(c, v != line) for v, c in enumerate(colours)]))
+                for outcome in explore(_ranks([(c, v != line) for v, c in enumerate(colours)])):
+                    if first_from.setdefault(outcome, line) != line:
+                        break  # a symmetry maps this line to an earlier one
+                    yield outcome
             return
         down, across = places(colours, rows), places(colours, columns)
         digits, labels = [0] * size * size, dict[int, int]()
         for place, digit in sorted((down[r] * size + across[c], d) for r, c, d in clues):
             digits[place] = labels.setdefault(digit, len(labels) + 1)
-        yield digits
+        yield tuple(digits), tuple(colours[line] for line in (*down, *across))
 
-    return explore([vertex // size for vertex in range(3 * size)])
+    return (digits for digits, _ in explore([vertex // size for vertex in range(3 * size)]))
 
 
 def canonical_form(puzzle: Puzzle, *, timeout: float | None = None) -> Puzzle:
     """The same puzzle for all that differ by relabelling digits, transposing, and shuffling bands,
     stacks and the lines within them. Boxes come out wider than tall."""
+    if not isinstance(puzzle, Puzzle):
+        raise PuzzleError(f"expected a Puzzle, not {type(puzzle).__name__}; use satdoku.parse()")
     if not puzzle.board.box or puzzle.rules or puzzle.candidates:
         raise OptionError(
             "a canonical form needs rectangular boxes, no variant rules and no candidates"

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from inspect import isfunction
+from itertools import count as count_from
+from itertools import islice, pairwise
 from typing import Any
 
 from satdoku.analysis.cases import random_cases
@@ -28,6 +30,7 @@ from satdoku.model.rules.sums import Cage
 from satdoku.notebook.grading import EMPTY, all_grids, same_grids, same_models, same_sets
 from satdoku.render.findings import Story, View
 from satdoku.solvers.cpsat import CpSatSearch
+from satdoku.solvers.engine import PysatEngine
 
 _EXERCISES: dict[str, Callable[[Any], Story]] = {}
 
@@ -54,7 +57,21 @@ def grade(answer: Any) -> Feedback:
     name = getattr(answer, "__name__", "").lower()
     if name not in _EXERCISES:
         raise OptionError(f"there is no exercise named {name!r}; keep the name that it was given")
-    story = _EXERCISES[name](answer)
+    given: list[Any] = []
+
+    def watched(*arguments: Any) -> Any:
+        given.clear()
+        result = answer(*arguments)  # an error in here is the reader's to see, with its traceback
+        given.append(list(result) if isinstance(result, Iterator) else result)
+        return given[0]
+
+    try:
+        story = _EXERCISES[name](watched if isfunction(answer) else answer)
+    except (TypeError, AttributeError, IndexError):
+        if not given:
+            raise
+        advice = "Is a `return` missing?" if given[0] is None else "See what the stub gives."
+        story = [f"Your function gave {given[0]!r:.80}, which has the wrong shape. {advice}"]
     return Feedback(not story, story or ["Correct on every case."])
 
 
@@ -84,7 +101,8 @@ def _is_solved(answer: Any) -> Story:
     good = all_grids()[0].digits
     latin = [(r + c) % 4 + 1 for r in range(4) for c in range(4)]
     swaps = [(good[1], good[0], *good[2:]), (good[4], *good[1:4], good[0], *good[5:])]
-    for digits in good, *swaps, latin, (0, *good[1:]), all_grids()[-1].digits:
+    right_sums = [2, 3, 2, 3, 3, 2, 3, 2] * 2
+    for digits in good, *swaps, latin, right_sums, (0, *good[1:]), all_grids()[-1].digits:
         found = check(EMPTY, Grid(EMPTY.board, digits))
         if bool(answer(found.grid)) != (found.status == "solved"):
             return [
@@ -102,7 +120,7 @@ def _tightest_cells(answer: Any) -> Story:
         }
         return {cell for cell in left if left[cell] == min(left.values())}
 
-    return same_sets(answer, _puzzles(), truth)
+    return same_sets(answer, [*_puzzles(), EMPTY.with_givens({"r1c1": 1, "r2c3": 2})], truth)
 
 
 @_exercise
@@ -144,7 +162,17 @@ def _needless_givens(answer: Any) -> Story:
 
 @_exercise
 def _ladder(answer: Any) -> Story:
-    return same_models(to_cnf(EMPTY, "minimal", answer), bool)
+    if story := same_models(to_cnf(EMPTY, "minimal", answer), bool):
+        return story
+    with PysatEngine(answer([1, 2, 3, 4], count_from(5).__next__)) as engine:
+        if not engine.solve([-1, -2, -3, -4]):
+            return [
+                "At most one allows none, as in this row. Yours does not.",
+                View(EMPTY, marked=EMPTY.board.rows[0]),
+            ]
+    if (size := len(answer([*range(1, 37)], count_from(37).__next__))) > 4 * 36:
+        return [f"It is right, but 36 literals take {size} clauses. A chain takes about 108."]
+    return []
 
 
 @_exercise
@@ -206,16 +234,20 @@ def _cage_clauses(answer: Any) -> Story:
 
 @_exercise
 def _zigzag(answer: Any) -> Story:
-    rule = answer("r1c1 r1c2 r2c2 r2c3")
-    kept = filter(rule.holds, all_grids())
-    if story := same_grids(kept, lambda g: g[0, 0] < g[0, 1] > g[1, 1] < g[1, 2]):
-        return ["In holds, on the line r1c1 r1c2 r2c2 r2c3:", *story]
-    found = check_rule(rule)
-    return (
-        []
-        if found
-        else [f"lower is {found.status}: see this grid.", View(EMPTY, found.grid, rule.cells)]
-    )
+    # On the last two lines, a step up and a step down join cells that may be equal.
+    for line in "r1c1 r1c2 r2c2 r2c3", "r2c2 r3c3", "r2c3 r2c2 r3c3":
+        rule, cells = answer(line), to_cells(line)
+
+        def zigzags(grid: Grid, cells: Any = cells) -> bool:
+            return all(
+                (grid[b] - grid[a]) * (-1) ** i > 0 for i, (a, b) in enumerate(pairwise(cells))
+            )
+
+        if story := same_grids(filter(rule.holds, all_grids()), zigzags):
+            return [f"In holds, on the line {line}:", *story]
+        if not (found := check_rule(rule)):
+            return [f"lower is {found.status}: see this grid.", View(EMPTY, found.grid, cells)]
+    return []
 
 
 @_exercise

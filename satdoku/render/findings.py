@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -107,6 +108,8 @@ def audit_story(found: Audit, lines: Sequence[int] = ()) -> Story:
             story.append(
                 f"  clause {index + 1}{f' (line {lines[index]})' if lines else ''}: {words}"
             )
+        if re.fullmatch(r"r\d+c\d+=\d+", " ".join(found.blame_words)):
+            story.append("That looks like a given. An audit is of the rules: leave the givens out.")
     if found.accepted and found.rejected:
         story.append(
             "It is both too loose and too tight, so its layout may be another: see --size, --box and --numbering."

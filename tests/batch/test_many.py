@@ -155,3 +155,18 @@ def test_dedupe():
     assert run("dedupe", a, b, a2, c).stdout.split() == [str(a), str(b), str(c)]
     _, answers = run_json("dedupe", a, b, a2, "--against", b2)
     assert [answer["status"] for answer in answers] == ["ok", "known", "duplicate"]
+
+
+@pytest.mark.parametrize("row", ["999999999", "123456789", "111222333", "1..1..1.."])
+def test_boards_with_a_million_symmetries_get_their_form_at_once(row):
+    puzzle = satdoku.parse(row * 9)
+    form = satdoku.canonical_form(puzzle, timeout=20)
+    assert form == satdoku.canonical_form(disguised(puzzle, Random(1)), timeout=20)
+
+
+def test_an_array_of_floats_gives_verdicts_row_by_row():
+    puzzles = [satdoku.parse(WIKI), satdoku.parse(CLASH)]
+    found = satdoku.check_unique_many(numpy.array([p.givens.digits for p in puzzles], float))
+    assert len(found) == 2 and list(found) == list(map(satdoku.check_unique, puzzles))
+    with pytest.raises(satdoku.InputError, match="item 1: "):
+        satdoku.solve_many([WIKI, "x y"])

@@ -1,13 +1,17 @@
+import gzip
 import json
 import os
 import signal
 import socket
 import sys
 import time
+from functools import partial
+from multiprocessing.connection import Connection
 
 import psutil
 import pytest
 
+from satdoku.batch.executors import Workers, in_order
 from tests.support import CLASH, PUZZLES, run, spawn
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -70,7 +74,9 @@ def test_resume(big, tmp_path):
         process.kill()
     wait_until(lambda: all(map(gone, workers)))
     assert not out.exists()
-    assert "options changed" in run("unique", source, "-o", out, "--resume", "--json").stderr
+    assert (
+        "options changed (--json)" in run("unique", source, "-o", out, "--resume", "--json").stderr
+    )
     assert "input changed" in run("unique", source, CLASH, "-o", out, "--resume").stderr
     result = run("unique", source, "-o", out, "--resume")
     assert (result.exit_code, out.read_text()) == (2, big[1])
@@ -140,3 +146,30 @@ def test_jobs_change_nothing(command):
 
 def test_a_device_as_output():
     assert run("solve", PUZZLES / "set.txt", "-o", os.devnull).exit_code == 0
+
+
+def die_while_answering(marker, chunk):
+    if not marker.exists():
+        marker.touch()
+
+        def half(self, message):
+            os.write(self.fileno(), bytes(message[:10]))
+            os._exit(1)
+
+        Connection._send = half
+    return chunk
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a spawned worker cannot import this file")
+def test_a_worker_that_dies_in_mid_message(tmp_path):
+    with Workers(2) as workers:
+        work = partial(die_while_answering, tmp_path / "died")
+        assert list(in_order(work, range(50), workers)) == list(range(50))
+    assert (tmp_path / "died").exists()
+
+
+def test_a_gz_name_gets_gzip(tmp_path):
+    for command in ("solve",), ("convert", "--to", "csv"):
+        run(*command, PUZZLES / "set.txt", "-o", tmp_path / "out.gz")
+        unpacked = gzip.decompress((tmp_path / "out.gz").read_bytes()).decode()
+        assert unpacked == run(*command, PUZZLES / "set.txt").stdout

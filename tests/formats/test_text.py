@@ -51,6 +51,11 @@ def contents(text, **hints):
         "  1 2 3 4 5 6 7 8 9\n"
         + "\n".join(f"{i} {r}" for i, r in enumerate(SPACED.split("\n"), 1)),
         CSV,
+        CSV.replace("\n", ";\n") + ";",
+        "3\n1\n" + CSV.replace(".", "-1").replace(",", "\t"),
+        "\n".join(ZEROS),
+        WIKI.replace(".", " "),
+        f"{DRAWN}\n\nI001\nE450023\nI171",
         CSV.replace(".", ""),
         CSV.replace(".", "").replace(",", "\t"),
         CSV.replace(".", "").replace("\n", ",\n") + ",",
@@ -103,6 +108,12 @@ def test_no_row_and_no_grid_borrows_from_the_next(form, between):
         (f"{WIKI} {WIKI}", "two puzzles on this line"),
         ("4.3E+80,8.64E+80", "spreadsheet"),
         ("1" * 1369, "largest board"),
+        (SPACED.replace(".", "0").replace("9", "-1", 1), "'-1' is not a digit"),
+        ("\n".join(" ".join(SOLVED[:n]) for n in (5, 6, 7, 8, 9, 8, 7, 6, 5)), "from 5 to 9 cells"),
+        ("c rules\np cnf 729 1\n1 2 3 4 5 6 7 8 9 0", "line 2: this is a DIMACS formula"),
+        ('{"cells": [[{"value": 3}, {}]]}', "SudokuPad's own format"),
+        ("https://sudokupad.app/sclN4IgZg", "SudokuPad's own format"),
+        (f'{{"start": "{WIKI}", "thermo": [[0, 1]]}}', "'thermo' looks like a rule"),
     ],
 )
 def test_errors_name_the_place_and_the_cause(text, message):
@@ -152,3 +163,33 @@ def test_read_goes_on_after_an_error():
     assert list(map(str, puzzles)) == [SOLVED]
     with pytest.raises(InputError, match="a second"):
         satdoku.parse(f"{WIKI}\n{WIKI}")
+
+
+@pytest.mark.parametrize("blank", ".-_*")
+def test_an_empty_grid(blank):
+    assert contents(f"{blank * 9}\n" * 9) == [Puzzle(Board(9))]
+
+
+def test_letters_between_walls_of_any_kind():
+    puzzle = example("16x16")
+    rows = [[" abcdefghijklmnop"[digit] for digit in row] for row in puzzle.givens]
+    boxes = [[row[i : i + 4] for i in range(0, 16, 4)] for row in rows]
+    walled = ["| " + " | ".join(map("   ".join, row)) + " |" for row in boxes]
+    floors = ["+" + ("   +" if i % 4 else "---+") * 16 for i in range(17)]
+    drawn = [line for pair in zip(floors, [*walled, ""], strict=True) for line in pair]
+    assert contents("\n".join(drawn)) == [puzzle]
+    dotted = [[[s.strip() or "." for s in box] for box in row] for row in boxes]
+    assert contents("\n".join(" │ ".join(map(" ".join, row)) for row in dotted)) == [puzzle]
+
+
+@pytest.mark.parametrize("form", ["*{}", "^{}", "{}#@"])
+def test_marks_in_a_candidate_grid(form):
+    plain = [[cell.replace(".", "1579") for cell in row] for row in WIKI_ROWS]
+    marked = [[form.format(c) if len(c) > 1 else f"{c}." for c in row] for row in plain]
+    first, second = (satdoku.parse("\n".join(map(" ".join, rows))) for rows in (plain, marked))
+    assert first == second and first.candidates[2] == {1, 5, 7, 9}
+
+
+def test_a_first_row_that_could_be_a_header():
+    with pytest.warns(satdoku.SatdokuWarning, match="numbers the columns"):
+        satdoku.parse("\n".join(["123456789", *WIKI_ROWS[:8]]))
