@@ -12,7 +12,8 @@ EXTRAS = """
 @compiled
 def _one_way(x, once, twice):
     alone = u32(x & ~once & ~twice)
-    return u32(x & ~(alone >> 9 | alone << 18 | alone >> 18 | alone << 9))
+    kept = u32(x & ~(alone >> 9 | alone << 18 | alone >> 18 | alone << 9))
+    return u32(kept * (_rows_with(kept) == ALL))
 
 
 @compiled

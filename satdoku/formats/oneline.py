@@ -26,6 +26,7 @@ LONGEST_PUZZLE = 1 << 16  # characters
 
 _FIELD = re.compile(r"""[^\s,;:|"'=\[\]()/]+""")
 _COMMENT = re.compile(r"(?:^|(?<=[\s,;]))(?:#|//)|(?<=[0-9.]{16})#")
+_CLASSIC = re.compile(f"[1-9{re.escape(BLANKS)}]{{81}}")
 _NOT_CELLS = str.maketrans("", "", "123456789" + BLANKS)
 
 
@@ -215,10 +216,17 @@ def record_from(spans: Spans, hints: Hints) -> Record:
     return Record(puzzle, solution=solution)
 
 
+def classic_line(text: str, hints: Hints) -> Puzzle | None:
+    """The puzzle, if the text is just 81 digits and blanks: the usual case, made quick."""
+    if hints.size in (None, 9) and not hints.alphabet and _CLASSIC.fullmatch(text):
+        return from_symbols(text, hints.board(9))
+    return None
+
+
 def read_line(text: str, hints: Hints) -> Record:
     """The puzzle on a line that must hold one."""
-    if len(text) == 81 and hints.size is None and not text.translate(_NOT_CELLS):
-        return Record(from_symbols(text, hints.board(9)))
+    if puzzle := classic_line(text, hints):
+        return Record(puzzle)
     if hints.alphabet and len(word := text.strip()) == len(hints.alphabet) ** 2:
         return Record(puzzle_from(Span(word, range(1, len(word) + 1), len(word)), hints))
     if spans := find_spans(text):

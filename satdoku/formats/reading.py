@@ -12,6 +12,7 @@ from typing import IO, Any
 from satdoku.errors import InputError, SatdokuWarning
 from satdoku.formats.detect import read_bytes, read_lines
 from satdoku.formats.lists import from_values
+from satdoku.formats.oneline import classic_line
 from satdoku.formats.record import Hints, Record, attempt
 from satdoku.formats.source import numbered_lines, opened
 from satdoku.formats.symbols import alphabet_doubts
@@ -96,7 +97,8 @@ def parse(
     if isinstance(data, bytes):
         return _unwrapped(only(records(io.BytesIO(data), hints)))
     if isinstance(data, str):
-        return _unwrapped(only(text_records(data, hints)))
+        quick = None if format else classic_line(data.rstrip("\n"), hints)
+        return quick or _unwrapped(only(text_records(data, hints)))
     return _unwrapped(attempt(0, from_values, data, hints))
 
 

@@ -18,6 +18,7 @@ INTEGERS = ""  # the alphabet of a puzzle that is written with numbers
 Locate = Callable[[int], tuple[int, int]]  # a cell's index -> its line and column
 
 _SMALL = bytes(int(chr(b)) if 48 <= b <= 57 else 0 if chr(b) in BLANKS else 255 for b in range(256))
+_UP_TO = [bytes(range(size + 1)) for size in range(10)]
 _INTEGER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
 _MARKED = re.compile(r"[*#@^]{0,2}([1-9]+)[*#@^]{0,2}|([1-9])\.")  # as forums point at cells
 _SCIENTIFIC = re.compile(r"(?<![\w.])[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{2,3}(?![\w.])")
@@ -74,7 +75,7 @@ def from_symbols(
     size = board.size
     if isinstance(symbols, str) and size <= 9 and symbols.isascii() and not alphabet:
         digits = symbols.encode().translate(_SMALL)
-        if max(digits) <= size:
+        if not digits.translate(None, _UP_TO[size]):
             return Puzzle(board, (), digits, title=title)
     words = [symbol.upper() for symbol in symbols]
     if (

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from satdoku.errors import InputError, PuzzleError
 from satdoku.formats import native
 from satdoku.formats.fpuzzles_signs import SUDOKUPAD, is_fpuzzles, is_sudokupad
 from satdoku.formats.lists import from_values
-from satdoku.formats.oneline import looks_like_cells, read_line
+from satdoku.formats.oneline import classic_line, looks_like_cells, read_line
 from satdoku.formats.record import Hints, Record, attempt, failure
 from satdoku.formats.source import plain
 from satdoku.formats.text import read_text, retitled
@@ -52,6 +53,8 @@ def unread_rule(names: Iterable[str], hints: Hints) -> str:
 
 def one_puzzle(value: Any, hints: Hints) -> Puzzle:
     """The puzzle in a field that must hold exactly one."""
+    if isinstance(value, str) and (puzzle := classic_line(value, hints)):
+        return puzzle
     if isinstance(value, float) and value > 1e14:
         value = f"{value:.1E}"
     if isinstance(value, int) or value is None:
@@ -70,6 +73,11 @@ def one_puzzle(value: Any, hints: Hints) -> Puzzle:
     return found[0]
 
 
+@lru_cache(maxsize=16)
+def _for_solution(size: int, alphabet: str) -> Hints:
+    return Hints(size=size, alphabet=alphabet or None)
+
+
 def entry(value: Any, solution: Any, title: Any, hints: Hints) -> Record:
     """A puzzle with the solution and the title that stand beside it, if any do."""
     puzzle = one_puzzle(value, hints)
@@ -78,10 +86,10 @@ def entry(value: Any, solution: Any, title: Any, hints: Hints) -> Record:
     if solution in (None, "", []):
         return Record(puzzle)
     try:
-        same_board = Hints(size=puzzle.size, alphabet=puzzle.alphabet or None)
-        return Record(
-            puzzle, solution=Grid(puzzle.board, one_puzzle(solution, same_board).givens.digits)
-        )
+        grid = one_puzzle(solution, _for_solution(puzzle.size, puzzle.alphabet)).givens
+        if grid.board is not puzzle.board:
+            grid = Grid(puzzle.board, grid.digits)
+        return Record(puzzle, solution=grid)
     except (InputError, PuzzleError) as error:
         return Record(puzzle, solution=InputError(f"in the solution: {error}"))
 
