@@ -72,7 +72,7 @@ class Columns(NamedTuple):
         if self.names and (cause := unread_rule(self.names, hints)):
             raise InputError(cause)
         if len(row) <= max(self.puzzle):
-            raise InputError(f"this row has {len(row)} fields, too few to reach the puzzle")
+            raise InputError(f"this row ends before the puzzle's column, after field {len(row)}")
         puzzle, solution = (
             [row[i] for i in at if i < len(row)] or [None] for at in (self.puzzle, self.solution)
         )
@@ -155,5 +155,5 @@ def read_dataset(lines: Iterable[Line], layout: Layout, hints: Hints) -> Iterato
         if number == layout.line:
             header = text
         elif number > layout.line and text.strip(' \t\xa0,;|"-:') and text != header:
-            if not text.startswith("#") or fits(layout, text):
+            if not text.startswith(("#", "```")) or fits(layout, text):
                 yield attempt(number, read, text)

@@ -15,6 +15,7 @@ _BORDER = re.compile(r"""[-+=~|*.:'"_\s,;o#\u2500-\u257f]*""")
 _DATE = re.compile(
     r"20[0-9]{2}([-./])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-./])[0-9]{1,2}\2(20[0-9]{2})"
 )
+_SHEET_ERROR = re.compile("#[A-Z/0]{3,6}!")
 _WALLED = re.compile(r"\|(?: [^|] [| ])+(?<=\|)")
 _RULED = re.compile(r"[+=~\u2500-\u257f]|--[.*:'o#]|[.*:'o#]--")
 
@@ -37,7 +38,9 @@ class Row(NamedTuple):
 
 
 def with_plain_bars(text: str) -> str:
-    return text if text.isascii() and "!" not in text else text.translate(_BARS)
+    if "!" in text and not _SHEET_ERROR.search(text):
+        return text.translate(_BARS)
+    return without_box_drawing(text)
 
 
 def without_box_drawing(text: str) -> str:
@@ -82,7 +85,8 @@ def delimited(text: str) -> Cells | None:
     for field in text.split(delimiter):
         cells.append((field.strip(" \t\"'[](){};"), start + 1))
         start += len(field) + 1
-    return cells if _mostly_cells(cells) and not any(" " in s for s, _ in cells) else None
+    gaps = sum(" " in symbol for symbol, _ in cells)
+    return cells if _mostly_cells(cells) and gaps <= (len(cells) >= 9) else None
 
 
 def spaced(text: str) -> Cells | None:

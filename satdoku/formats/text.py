@@ -19,7 +19,9 @@ from satdoku.model.puzzle import Puzzle
 
 BULK_LINES = 4096
 _CLASSIC = re.compile(r"[0-9.]{81}")
-_COMMENT = re.compile(r"""\s*"?(#|%|//|```|sep=.$)""", re.IGNORECASE)
+_COMMENT = re.compile(
+    r"""\s*"?(#(?![A-Z/0]{3,6}[!?]?[,;\t].*[1-9])|%|//|```|sep=.$)""", re.IGNORECASE
+)
 _ROW_REMARK = re.compile(r"(?<=[^\s#])\s{1,40}#\s.*")
 _SAVETXT = re.compile(r"\b[0-9]\.[0-9]{18}e\+0[01]\b")  # how NumPy writes a digit
 _SECTION = re.compile(r"\s*\[([a-z ]{4,20})\]\s*", re.IGNORECASE)

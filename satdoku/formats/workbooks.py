@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import importlib
 import io
+import re
 import tempfile
 import warnings
 import zipfile
@@ -76,6 +77,17 @@ def _sheet_lines(sheet: Any) -> Iterator[Line]:
         yield number, text.getvalue().replace("\n", " ")
 
 
+def _may_hold_puzzles(sheet: Any) -> bool:
+    """Not a sheet of notes: every filled cell of that is a few words, with letters in them."""
+    sheet.reset_dimensions()
+    values = (v for row in sheet.iter_rows(values_only=True) for v in row if v is not None)
+    return not all(isinstance(v, str) and _is_note(v) for v in values)
+
+
+def _is_note(text: str) -> bool:
+    return bool(re.search(r"[^\W\d_]{3}", text)) and not re.search(r"[0-9._*?-]{14}|\S{81}", text)
+
+
 def read_xlsx(stream: IO[bytes], hints: Hints, read_lines: ReadLines) -> Iterator[Record]:
     with _seekable(stream, "Excel") as file:
         members = zipfile.ZipFile(file).infolist()
@@ -86,7 +98,8 @@ def read_xlsx(stream: IO[bytes], hints: Hints, read_lines: ReadLines) -> Iterato
         _library("defusedxml", "Excel")  # with it, openpyxl refuses XML entities
         with warnings.catch_warnings(action="ignore"):
             book = _library("openpyxl", "Excel").load_workbook(file, read_only=True, data_only=True)
-        for sheet in book.worksheets:
+        sheets = list(filter(_may_hold_puzzles, book.worksheets))
+        for sheet in sheets or book.worksheets:
             for record in read_lines(_sheet_lines(sheet), hints):
                 if isinstance(error := record.content, InputError):
                     cause = f"in sheet {sheet.title!r}: {error.cause}"

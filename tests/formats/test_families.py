@@ -207,6 +207,7 @@ def test_workbooks():
     framed = [["Sudoku 12"], [], *([None, *row] for row in sparse)]
     assert contents(workbook(sparse, framed, [["id", "puzzle"], [1, ZEROS]])) == [PUZZLE] * 3
     assert contents(workbook(sparse[:8])) == [satdoku.parse(WIKI[:72] + "." * 9)]
+    assert contents(workbook([["Read me"], ["Exported on 2020-11-03"]], sparse)) == [PUZZLE]
     for header in list(range(9)), list(range(1, 10)):
         assert contents(workbook([header, *ROWS], [header, *sparse])) == [PUZZLE] * 2
     assert contents(workbook([list(range(9)), *sparse[:8]])) == contents(workbook(sparse[:8]))

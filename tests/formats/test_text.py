@@ -108,6 +108,8 @@ def test_no_row_and_no_grid_borrows_from_the_next(form, between):
         (f"{WIKI} {WIKI}", "two puzzles on this line"),
         ("4.3E+80,8.64E+80", "spreadsheet"),
         ("1" * 1369, "largest board"),
+        (CSV.replace("5", "#DIV/0!", 1), "line 1, column 1: '#DIV/0!' is not"),
+        (CSV.replace("5", "about 5", 1), "line 1, column 1: 'about 5' is not"),
         (SPACED.replace(".", "0").replace("9", "-1", 1), "'-1' is not a digit"),
         ("\n".join(" ".join(SOLVED[:n]) for n in (5, 6, 7, 8, 9, 8, 7, 6, 5)), "from 5 to 9 cells"),
         ("c rules\np cnf 729 1\n1 2 3 4 5 6 7 8 9 0", "line 2: this is a DIMACS formula"),
