@@ -9,7 +9,7 @@ import satdoku
 
 BACKENDS = {
     **{name: name for name in satdoku.BACKENDS},
-    "sat glucose4": satdoku.Sat("glucose4"),
+    **{f"sat {name}": satdoku.Sat(name) for name in ("glucose4", "cadical153", "cadical300")},
     "sat efficient": satdoku.Sat(encoding="efficient"),
 }
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from satdoku.formats import fpuzzles
+from satdoku.formats.fpuzzles_drawings import drawings
 from satdoku.formats.lzstring import compress
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
@@ -70,7 +71,10 @@ def to_fpuzzles(puzzle: Puzzle) -> str:
     }
     for rule in puzzle.rules:
         if found := _entries(rule, puzzle.board):
-            data.setdefault(found[0], []).extend(found[1])
+            key, entries = found
+            data.setdefault(key, []).extend(entries)
+            for kind, drawn in (drawing for entry in entries for drawing in drawings(key, entry)):
+                data.setdefault(kind, []).append(drawn | {"fromConstraint": rule.family.title()})
         data |= {key: True for key, on in fpuzzles.SWITCHES.items() if str(on) == str(rule)}
     return json.dumps(data, separators=(",", ":"))
 

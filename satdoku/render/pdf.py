@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 from typing import IO
 
 from reportlab.pdfbase import pdfmetrics
@@ -26,15 +27,31 @@ def _wide_font() -> TTFont | None:
     return None
 
 
-def _font(shape: Text) -> str:
-    """Helvetica has Western letters only. Other titles take a system font, or the viewer's own."""
-    if shape.text.encode("cp1252", "ignore").decode("cp1252") == shape.text:
-        return "Helvetica-Bold" if shape.bold else "Helvetica"
+@cache
+def _font(char: str, bold: bool) -> str:
+    """Helvetica has Western letters only. Others take a system font, or the viewer's own."""
+    if char.encode("cp1252", "ignore"):
+        return "Helvetica-Bold" if bold else "Helvetica"
     font = _wide_font()
-    if font and all(ord(char) in font.face.charToGlyph for char in shape.text):
+    if font and ord(char) in font.face.charToGlyph:
         return str(font.fontName)
-    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
-    return "STSong-Light"
+    name = "STSong-Light"
+    if not char.encode("gb2312", "ignore"):
+        name = "HeiseiMin-W3" if char.encode("shift_jis", "ignore") else name
+        name = "HYSMyeongJo-Medium" if "\uac00" <= char <= "\ud7a3" else name
+    pdfmetrics.registerFont(UnicodeCIDFont(name))
+    return name
+
+
+def _write(canvas: Canvas, shape: Text) -> None:
+    fonts = groupby(shape.text, lambda char: _font(char, shape.bold))
+    runs = [("".join(chars), font) for font, chars in fonts]
+    width = sum(pdfmetrics.stringWidth(run, font, 10) for run, font in runs)
+    text = canvas.beginText(0 if shape.left else -width / 2, 0)
+    for run, font in runs:
+        text.setFont(font, 10)
+        text.textOut(run)
+    canvas.drawText(text)
 
 
 def _draw(canvas: Canvas, shape: Shape) -> None:
@@ -47,9 +64,8 @@ def _draw(canvas: Canvas, shape: Shape) -> None:
     elif isinstance(shape, Text):
         canvas.translate(shape.at[0], shape.baseline)
         canvas.scale(shape.size / 10, -shape.size / 10)
-        canvas.setFont(_font(shape), 10)
         canvas.setFillColor(shape.colour)
-        (canvas.drawString if shape.left else canvas.drawCentredString)(0, 0, shape.text)
+        _write(canvas, shape)
     else:
         _outline(canvas, shape)
     canvas.restoreState()

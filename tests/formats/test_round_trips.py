@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 from hypothesis import given, settings
@@ -80,3 +81,12 @@ def test_convert_command(tmp_path):
         == 2
     )
     assert mine.read_text() == f"{WIKI}\n123\n"
+
+
+def test_add_on_rules_are_drawn_for_viewers_and_read_back_without_a_warning(recwarn):
+    rules = [satdoku.rules.Renban("r1c1 r1c2"), satdoku.rules.XSum("r0c3", 12)]
+    puzzle = satdoku.Puzzle(satdoku.Board(9), rules)
+    data = json.loads(text := satdoku.convert(puzzle, "fpuzzles"))
+    assert data["line"][0]["lines"] == [["R1C1", "R1C2"]]
+    assert (data["circle"][0]["cells"], data["circle"][0]["value"]) == (["R0C3"], "12")
+    assert satdoku.parse(text) == puzzle and not recwarn

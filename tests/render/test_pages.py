@@ -7,7 +7,7 @@ import satdoku
 from satdoku.formats.files import replacing
 from tests.support import PUZZLES, WIKI, example, run
 
-TITLE = '<script>&"(x) \\ Судоку'
+TITLE = '<script>&"(x) \\ Судоку Łódź 数独'
 
 
 def titled():
