@@ -70,9 +70,15 @@ def commands(corpus, folder):
             unique("easy", count, "--backend=backtrack")
         with file_of("easy", 1_000_000).open() as file:
             row("tdoku's `solve 2`, easy", "1,000,000", *measured(folder / "solve", 2, stdin=file))
-        for jobs in "--jobs=1", "--jobs=2":
-            unique("top1465", 6000, "--backend=sat", jobs)
-            unique("hardest11plus", 150_000, "--backend=backtrack", jobs)
+        header("Median of three turns", "One job, s", "Two jobs, s", "Ratio (target 1.7)")
+        for name, count, backend in (
+            ("top1465", 15_000, "sat"),
+            ("hardest11plus", 300_000, "backtrack"),
+        ):
+            command = *SATDOKU, "unique", file_of(name, count), "--backend", backend, "--jobs"
+            turns = [[measured(*command, jobs)[0] for jobs in (1, 2)] for _ in range(3)]
+            one, two = np.median(turns, axis=0)
+            row(f"{count:,} of {name} on {backend}", one, two, one / two)
 
 
 def start_up(corpus):

@@ -48,7 +48,7 @@ class FastSearch(Search):
 
     def solve(self, restarts: int | None = None) -> Grid | None:
         """Beyond so many restarts it gives up with `OutOfTime`, the same on every machine."""
-        while self.current is None or self.current.digits in self.blocked:
+        while self.current is None or (self.blocked and self.current.digits in self.blocked):
             if (found := self._advance(self._from_the_top, restarts)) is None:
                 raise OutOfTime
             if not found:
@@ -165,7 +165,7 @@ class FastSearch(Search):
 
             depth = len(placed)
             placed.append(candidate)
-            yield from self._search(state & place[candidate], known)
+            yield from self._search(state & (kept[candidate] or place[candidate]), known)
             del placed[depth:]
             state &= layout.remove[candidate]
 
