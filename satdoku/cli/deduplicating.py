@@ -95,6 +95,6 @@ def dedupe(
         outlet.finish()
     counts = outlet.statuses
     found = f", {counts['known']:,} found in {', '.join(against)}" if against else ""
-    found += f", {counts['invalid']:,} bad records left out" if counts["invalid"] else ""
+    found += f", {counts['invalid']:,} invalid" if counts["invalid"] else ""
     tell(f"{counts['ok'] + counts['unknown']:,} kept, {counts['duplicate']:,} duplicates{found}")
     return outlet.exit_status

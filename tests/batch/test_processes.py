@@ -123,7 +123,7 @@ def killed_and_resumed(tmp_path, *command):
 
 
 def test_generate_resumes(tmp_path):
-    command = "generate", "--count", 400, "--seed", 5
+    command = "generate", "--count", 700, "--seed", 5
     assert killed_and_resumed(tmp_path, *command) == run(*command).stdout
 
 
