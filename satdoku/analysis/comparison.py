@@ -12,16 +12,16 @@ from time import perf_counter
 from typing import NamedTuple
 
 from satdoku.analysis.propagation import Propagator, settles
-from satdoku.analysis.solving import drain, require_puzzle
+from satdoku.analysis.solving import drain
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
 from satdoku.encodings.builder import AtMostOne
 from satdoku.encodings.catalogue import ENCODINGS, Encoding
 from satdoku.encodings.cnf import CnfOptions
-from satdoku.encodings.formula import Formula
+from satdoku.encodings.formula import Formula, given_literals
 from satdoku.errors import OptionError, OutOfTime
 from satdoku.model.board import Board
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.solvers.engine import DEFAULT_SOLVER, open_engine
 from satdoku.solvers.sat import Sat, SatSearch
 
@@ -91,8 +91,7 @@ def _measure(
         except IndexError:
             propagator = Propagator(formula.clauses, Deadline())
         own.callback(idle.append, propagator)
-        cells = zip(formula.cubes, puzzle.givens.digits, strict=True)
-        givens = [x for cubes, digit in cells if digit for x in cubes[digit]]
+        givens = given_literals(formula, puzzle)
     else:
         formula = options.build(puzzle, deadline)
         propagator = own.enter_context(Propagator(formula.clauses, deadline))

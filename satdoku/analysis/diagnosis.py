@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from satdoku.analysis.solving import require_puzzle
 from satdoku.analysis.switchboard import Switchboard, minimal_core
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
@@ -13,7 +12,7 @@ from satdoku.errors import OutOfTime
 from satdoku.model.cell import Cell, digits_of
 from satdoku.model.grid import Grid
 from satdoku.model.lowering import open_domains
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.model.rule import Rule
 from satdoku.solvers.sat import Sat
 

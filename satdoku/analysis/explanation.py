@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
 from satdoku.analysis.sat_step import SatSteps
-from satdoku.analysis.solving import Verdict, decide, require_puzzle, verified
+from satdoku.analysis.solving import Verdict, decide, verified
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
 from satdoku.errors import OptionError, OutOfTime
@@ -16,7 +16,7 @@ from satdoku.logic.position import Contradiction, Position, Step
 from satdoku.logic.techniques import LADDER, LEVELS, RATINGS, Technique
 from satdoku.model.checking import check
 from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.solvers.backtrack import Backtrack
 from satdoku.solvers.sat import Sat
 

@@ -11,14 +11,14 @@ from operator import methodcaller
 from time import perf_counter
 
 from satdoku.analysis.entrants import Command, Entrant, grids_of
-from satdoku.analysis.solving import check_limit, require_puzzle
+from satdoku.analysis.solving import check_limit
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
 from satdoku.errors import OptionError, OutOfTime, SolverError
 from satdoku.formats.writing import puzzle_line
 from satdoku.model.checking import check, is_solution
 from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.model.rule import Rule
 from satdoku.solvers.base import Backend
 from satdoku.solvers.registry import BACKENDS, get_backend

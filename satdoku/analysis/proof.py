@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from satdoku.analysis.solving import Verdict, decide, require_puzzle
+from satdoku.analysis.solving import Verdict, decide
 from satdoku.deadline import Deadline
 from satdoku.encodings import frozen
 from satdoku.encodings.dimacs import clause_line, read_dimacs
@@ -19,7 +19,7 @@ from satdoku.formats.reading import load, parse
 from satdoku.formats.source import lines_of, opened
 from satdoku.model.checking import check
 from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.solvers.engine import PysatEngine
 from satdoku.solvers.sat import Sat
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from satdoku.analysis.solving import require_puzzle, verified
+from satdoku.analysis.solving import verified
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
 from satdoku.encodings.ilp import IntegerProgram
 from satdoku.model.cell import Cell
 from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.solvers.ilp import LinearSolver
 
 TOLERANCE = 1e-6

@@ -11,11 +11,11 @@ from typing import Any
 
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
-from satdoku.errors import OptionError, OutOfTime, PuzzleError, SolverError
+from satdoku.errors import OptionError, OutOfTime, SolverError
 from satdoku.model.cell import Cell
 from satdoku.model.checking import check, is_solution
 from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.solvers.base import Backend, Search
 from satdoku.solvers.registry import get_backend
 
@@ -24,11 +24,6 @@ Stats = Counter[str] | None
 
 class WrongAnswer(SolverError):
     """A backend gave a grid that is no solution, or one that it had been told to block."""
-
-
-def require_puzzle(puzzle: object) -> None:
-    if not isinstance(puzzle, Puzzle):
-        raise PuzzleError(f"expected a Puzzle, not {type(puzzle).__name__}; use satdoku.parse()")
 
 
 def verified(puzzle: Puzzle, grid: Grid) -> Grid:

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from satdoku.analysis.solving import WrongAnswer
+from satdoku.analysis.solving import verified
 from satdoku.deadline import Deadline
 from satdoku.encodings.cnf import CnfOptions
 from satdoku.encodings.formula import Clause, Formula
 from satdoku.errors import OptionError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
-from satdoku.model.checking import is_solution
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule, Unit
@@ -92,12 +91,9 @@ class Switchboard(PysatEngine):
     def allows(self, assumptions: Sequence[int]) -> bool:
         return self.solve(assumptions, self.deadline)
 
-    def grid(self, of: Puzzle | None = None) -> Grid:
-        """The grid just found, checked against the puzzle that it should solve."""
-        grid = self.wiring.formula.decode(self.model)
-        if not is_solution(of or self.puzzle, grid):
-            raise WrongAnswer(f"the solver's grid is no solution: {grid}")
-        return grid
+    def grid(self) -> Grid:
+        """The grid just found, checked against the puzzle."""
+        return verified(self.puzzle, self.wiring.formula.decode(self.model))
 
     def switched(self, clause: Clause) -> int:
         """Add a clause that holds while the returned literal is assumed."""

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from satdoku.analysis.solving import require_puzzle, verified
+from satdoku.analysis.solving import verified
 from satdoku.deadline import NEVER
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.solvers.textbook import SearchStep, TextbookSearch, check_strategy
 
 

@@ -19,7 +19,7 @@ from satdoku.model.board import boxed_board
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.solvers import compiled
-from satdoku.solvers.backtrack import Backtrack
+from satdoku.solvers.backtrack import compiles
 from satdoku.solvers.base import Backend
 from satdoku.solvers.registry import get_backend
 
@@ -49,10 +49,6 @@ class Verdicts:
 
     def __iter__(self) -> Iterator[Verdict]:
         return map(self.__getitem__, range(len(self)))
-
-
-def _use_compiled(backend: Backend, count: int, timeout: float | None) -> bool:
-    return isinstance(backend, Backtrack) and backend.compiles(count, timeout)
 
 
 def _ask(puzzle: Puzzle, backend: Backend, limit: int, timeout: float | None) -> Verdict:
@@ -131,7 +127,7 @@ def _many(
         import numpy as np
 
         array = _checked_array(np.asarray(puzzles))
-        fast = _use_compiled(backend, len(array), timeout)
+        fast = compiles(backend, len(array), timeout)
         step = _ROWS if fast else 16
         pieces = (array[start : start + step] for start in range(0, len(array), step))
         codes, grids, done = np.zeros(len(array), np.uint8), np.zeros(array.shape, np.uint8), 0
@@ -145,7 +141,7 @@ def _many(
         raise InputError("give a list of puzzles; for a file, satdoku.read(path)")
     rest = starmap(_parsed, enumerate(puzzles))
     head = list(islice(rest, compiled.WORTH_LOADING))
-    work = partial(_on_puzzles, backend, limit, timeout, _use_compiled(backend, len(head), timeout))
+    work = partial(_on_puzzles, backend, limit, timeout, compiles(backend, len(head), timeout))
     return list(in_order(work, chain(head, rest), executor, window))
 
 

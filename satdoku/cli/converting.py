@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Generator
-from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from typing import Any
 
 import click
 
-from satdoku.batch.executors import executor_for, in_order
-from satdoku.cli.batches import Batch, with_workers
+from satdoku.cli.batches import Batch, replies, with_workers
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import json_option, output_option, with_inputs
 from satdoku.cli.output import BAD_INPUT, progress, tell, write_lines
@@ -29,7 +26,11 @@ _ENDINGS = {"xml": "opensudoku", "txt": "line"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Describe(Question):
+class Convert(Question):
+    """With `as_json` a description; otherwise an entry of the format, and none for a bad record."""
+
+    to: str
+
     def ask(self, puzzle: Puzzle, record: Record, work: Counter[str]) -> Answer:
         fields: dict[str, Any] = {"size": puzzle.size}
         if puzzle.candidates:
@@ -38,23 +39,22 @@ class Describe(Question):
             fields["solution"] = record.solution
         return Answer("ok", fields)
 
-
-def _entry(name: str, record: Record) -> Reply:
-    messages = [f"{record.place}: warning: {warning}" for warning in record.warnings]
-    try:
-        if isinstance(record.content, InputError):
-            raise record.content
-        if isinstance(record.solution, InputError):
-            messages.append(f"{record.place}: warning: left out, {record.solution.cause}")
-        solution = record.solution if isinstance(record.solution, Grid) else None
-        return Reply("ok", checked_entry(name, record.content, solution), messages, {})
-    except (InputError, OptionError) as error:
-        messages.append(str(error) if isinstance(error, InputError) else f"{record.place}: {error}")
-        return Reply("invalid", "", messages, {})
-
-
-def _entries(name: str | None, records: list[Record]) -> list[Reply]:
-    return list(map(partial(_entry, name) if name else Describe(as_json=True), records))
+    def __call__(self, record: Record) -> Reply:
+        if self.as_json:
+            return super().__call__(record)
+        messages = [f"{record.place}: warning: {warning}" for warning in record.warnings]
+        try:
+            if isinstance(record.content, InputError):
+                raise record.content
+            if isinstance(record.solution, InputError):
+                messages.append(f"{record.place}: warning: left out, {record.solution.cause}")
+            solution = record.solution if isinstance(record.solution, Grid) else None
+            return Reply("ok", checked_entry(self.to, record.content, solution), messages, {})
+        except (InputError, OptionError) as error:
+            messages.append(
+                str(error) if isinstance(error, InputError) else f"{record.place}: {error}"
+            )
+            return Reply("invalid", "", messages, {})
 
 
 @click.command()
@@ -78,13 +78,11 @@ def convert(inputs: Inputs, to: str | None, output: str | None, batch: Batch, as
     if not as_json and name not in WRITERS:
         raise click.UsageError("give --to FORMAT, or --json")
     statuses = Counter[str]()
-    work = partial(_entries, None if as_json else name)
+    answers = replies(Convert(to=name, as_json=as_json), inputs, batch)
 
-    def entries(executor: Executor | None, window: int) -> Generator[str, None, None]:
-        with progress(inputs.estimate, bool(output)) as advance:
-            # Without workers, one at a time: a pipe's answer must not wait for its next puzzle.
-            singly = chain.from_iterable(work([record]) for record in inputs)
-            for reply in in_order(work, inputs, executor, window) if executor else singly:
+    def entries() -> Generator[str, None, None]:
+        with closing(answers), progress(inputs.estimate, bool(output)) as advance:
+            for reply in answers:
                 statuses[reply.status] += 1
                 for message in reply.messages:
                     tell(message)
@@ -94,7 +92,7 @@ def convert(inputs: Inputs, to: str | None, output: str | None, batch: Batch, as
         if statuses["invalid"] and output and inputs.includes(output):
             raise OptionError(f"{output} was left as it was, so that its bad records are not lost")
 
-    with executor_for(batch.jobs, batch.scheduler) as workers, closing(entries(*workers)) as rest:
+    with closing(entries()) as rest:
         if first := next(rest, None):
             every = chain([first], rest)
             write_lines(output, every if as_json else WRITERS[name].document(every))

@@ -18,7 +18,7 @@ from satdoku.formats.record import Record
 from satdoku.formats.writing import grid_line
 from satdoku.model.puzzle import Puzzle
 from satdoku.render.findings import View, verdict_story
-from satdoku.solvers.backtrack import Backtrack
+from satdoku.solvers.backtrack import compiles
 from satdoku.solvers.base import Backend
 from satdoku.solvers.compiled import HIGHEST_LIMIT
 
@@ -30,8 +30,7 @@ class Solving(Question):
     backend: Backend
 
     def compiles(self, puzzles: int) -> bool:
-        backend = self.backend
-        return isinstance(backend, Backtrack) and backend.compiles(puzzles, self.timeout)
+        return compiles(self.backend, puzzles, self.timeout)
 
 
 @dataclass(frozen=True, kw_only=True)

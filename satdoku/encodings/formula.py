@@ -168,6 +168,12 @@ class Formula(Displayable):
         return f"<Formula with {self.variables} variables and {len(self.clauses)} clauses>"
 
 
+def given_literals(formula: Formula, puzzle: Puzzle) -> list[int]:
+    """A puzzle's givens as assumptions, for a formula that holds its rules alone."""
+    cells = zip(formula.cubes, puzzle.givens.digits, strict=True)
+    return [x for cubes, digit in cells if digit for x in cubes[digit]]
+
+
 def model_grid(board: Board, held: Iterable[list[int]]) -> Grid:
     """The grid of a model, from the digits that it makes true in each cell."""
     digits = []

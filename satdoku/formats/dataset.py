@@ -100,7 +100,6 @@ def _fields(text: str, delimiter: str) -> list[str]:
 class Layout(NamedTuple):
     line: int
     delimiter: str
-    width: int
     columns: Columns
 
 
@@ -112,7 +111,7 @@ def header_in(line: Line) -> Layout | None:
         return None
     names = _fields(text, delimiter)
     columns = Columns.named(names)
-    return columns and Layout(number, delimiter, len(names), columns)
+    return columns and Layout(number, delimiter, columns)
 
 
 def fits(layout: Layout, text: str) -> bool:

@@ -203,9 +203,9 @@ def from_fpuzzles(data: dict[str, Any], hints: Hints) -> Record:
 
 
 def from_link(link: str, hints: Hints) -> Record:
-    if re.search(r"[/=](scl|ctc)N4Ig", link) and not _PAYLOAD.search(link.strip()):
-        raise InputError(SUDOKUPAD)
     if not (match := _PAYLOAD.search(link.strip())):
+        if re.search(r"[/=](scl|ctc)N4Ig", link):
+            raise InputError(SUDOKUPAD)
         raise InputError(
             "this link does not carry an f-puzzles puzzle, and satdoku does not use the network. "
             "Open it in f-puzzles and export the long link (with ?load=), or save the JSON"

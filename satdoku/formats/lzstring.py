@@ -57,7 +57,7 @@ def compress(text: str) -> str:
 def decompress(packed: str) -> str:
     damaged = InputError("the link's payload is damaged or cut short")
     symbols = packed.rstrip("=").replace("-", "/")
-    if symbols.strip(_SYMBOLS) or not set(symbols) <= set(_SYMBOLS):
+    if not set(symbols) <= set(_SYMBOLS):
         raise damaged
     stream = (bit for symbol in symbols for bit in f"{_SYMBOLS.index(symbol):06b}")
 

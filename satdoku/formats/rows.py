@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from satdoku.formats.symbols import BLANKS, is_candidate_list, is_cell
 
-_BARS = str.maketrans(dict.fromkeys("│┃║┆┇┊┋╎╏¦!", "|"))
+_BARS = str.maketrans(dict.fromkeys("│┃║┆┇┊┋╎╏¦", "|"))
 _SPACERS = str.maketrans(dict.fromkeys("|,;\t\"'[](){}", " "))
 _NOT_CELLS = str.maketrans("", "", "123456789/" + BLANKS)
 _BORDER = re.compile(r"""[-+=~|*.:'"_\s,;o#\u2500-\u257f]*""")
@@ -39,13 +39,13 @@ class Row(NamedTuple):
 
 def with_plain_bars(text: str) -> str:
     if "!" in text and not _SHEET_ERROR.search(text):
-        return text.translate(_BARS)
+        text = text.replace("!", "|")
     return without_box_drawing(text)
 
 
 def without_box_drawing(text: str) -> str:
     """Like `with_plain_bars`, for a line that may hold a title."""
-    return text if text.isascii() else text.translate(_BARS | {ord("!"): "!"})
+    return text if text.isascii() else text.translate(_BARS)
 
 
 def is_border(text: str) -> bool:

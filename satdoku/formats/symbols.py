@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from string import ascii_uppercase
 
 from satdoku.errors import InputError
@@ -120,7 +121,12 @@ def alphabet_doubts(puzzle: Puzzle) -> list[str]:
 def is_candidate_list(token: str, size: int) -> bool:
     """Distinct digits of the board, as in `1578` or beyond 9x9 `1/5/12`; SudoCue puts `u` before a player's digit."""
     digits = _listed(token, size)
-    return bool(digits) and len(set(digits) & set(map(str, range(1, size + 1)))) == len(digits)
+    return bool(digits) and len(_numerals(size).intersection(digits)) == len(digits)
+
+
+@lru_cache(maxsize=64)
+def _numerals(size: int) -> frozenset[str]:
+    return frozenset(map(str, range(1, size + 1)))
 
 
 def _listed(token: str, size: int) -> list[str]:

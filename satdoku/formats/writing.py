@@ -34,9 +34,14 @@ def puzzle_line(puzzle: Puzzle) -> str:
     return grid_line(puzzle.givens, puzzle) if puzzle.is_plain else to_json(puzzle)
 
 
+def tidied(text: str) -> str:
+    """Text on one line, with single spaces for whatever cannot be printed."""
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+
+
 def _title(puzzle: Puzzle, form: str) -> str:
     """The title on one line, set into `form`; nothing if there is none."""
-    text = " ".join("".join(c if c.isprintable() else " " for c in puzzle.title).split())
+    text = tidied(puzzle.title)
     return form.format(text) if text else ""
 
 
@@ -190,17 +195,13 @@ def checked_entry(name: str, puzzle: Puzzle, solution: Grid | None = None) -> st
     form = writer(name)
     if form.only_9x9 and puzzle.size != 9:
         raise OptionError(f"the {name} format holds only 9x9 puzzles")
-    # A large puzzle that lacks a symbol can look like one in another alphabet; integers cannot.
-    numeric = Puzzle(
-        puzzle.board, puzzle.rules, puzzle.givens, puzzle.candidates, title=puzzle.title
-    )
-    for version in puzzle, numeric:
-        entry = form.entry(version, solution)
-        back = [
-            record.content for record in text_records("\n".join(form.document([entry])), Hints())
-        ]
-        if len(back) == 1 and isinstance(back[0], Puzzle) and _same(back[0], puzzle):
-            return entry
+    entry = form.entry(puzzle, solution)
+    back = [record.content for record in text_records("\n".join(form.document([entry])), Hints())]
+    if len(back) == 1 and isinstance(back[0], Puzzle) and _same(back[0], puzzle):
+        return entry
+    if puzzle.alphabet:  # one that lacks a symbol can look like another alphabet; integers cannot
+        parts = puzzle.board, puzzle.rules, puzzle.givens, puzzle.candidates
+        return checked_entry(name, Puzzle(*parts, title=puzzle.title), solution)
     lost = (
         "rules" if puzzle.rules
         else "regions" if not puzzle.board.is_standard

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from satdoku.deadline import Deadline
-from satdoku.errors import OptionError, PuzzleError
+from satdoku.errors import OptionError
 from satdoku.model.board import boxed_board
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 
 Clue = tuple[int, int, int]  # the vertices of its row, its column and its digit
 Outcome = tuple[tuple[int, ...], tuple[int, ...]]  # a grid, and the colours of its lines
@@ -84,8 +84,7 @@ def _forms(
 def canonical_form(puzzle: Puzzle, *, timeout: float | None = None) -> Puzzle:
     """The same puzzle for all that differ by relabelling digits, transposing, and shuffling bands,
     stacks and the lines within them. Boxes come out wider than tall."""
-    if not isinstance(puzzle, Puzzle):
-        raise PuzzleError(f"expected a Puzzle, not {type(puzzle).__name__}; use satdoku.parse()")
+    require_puzzle(puzzle)
     if not puzzle.board.box or puzzle.rules or puzzle.candidates:
         raise OptionError(
             "a canonical form needs rectangular boxes, no variant rules and no candidates"

@@ -110,6 +110,11 @@ class Puzzle(Displayable):
         return f"<Puzzle {self.size}x{self.size}{rules} {self.givens}>"
 
 
+def require_puzzle(puzzle: object) -> None:
+    if not isinstance(puzzle, Puzzle):
+        raise PuzzleError(f"expected a Puzzle, not {type(puzzle).__name__}; use satdoku.parse()")
+
+
 def _checked(rule: Rule, rules: tuple[Rule, ...], board: Board) -> Rule:
     if not isinstance(rule, Rule):
         raise PuzzleError(f"{rule!r:.40} is not a Rule; pass digits as givens=...")

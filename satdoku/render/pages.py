@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from satdoku.errors import OptionError
 from satdoku.formats.files import PathLike, replacing, write_whole
+from satdoku.formats.writing import tidied
 from satdoku.model.checking import check
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
@@ -45,7 +46,7 @@ def _pages(boards: list[tuple[str, View]], paper: str, per_page: int) -> Iterato
 
 def _caption(text: str, x: float, y: float, room: float) -> Text:
     """Long captions get smaller type, and then are cut."""
-    text = " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    text = tidied(text)
     size = max(7, min(_FONT, room / (0.56 * len(text) + 1)))
     most = int(room / (0.56 * size))
     return Text((x, y), text if len(text) <= most else text[: most - 3] + "...", size, left=True)

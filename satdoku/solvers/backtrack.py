@@ -43,14 +43,6 @@ class Backtrack(Backend):
             if self.order or self.inference:
                 raise OptionError("the compiled search has an order and an inference of its own")
 
-    def compiles(self, puzzles: int, timeout: float | None) -> bool:
-        """Whether a batch of so many puzzles goes to the compiled search as an array."""
-        if self.order or self.inference or (timeout is not None and timeout < SHORTEST_TIMEOUT):
-            return False
-        return (
-            puzzles >= WORTH_LOADING and is_available() if self.compiled is None else self.compiled
-        )
-
     def prepare(self) -> None:
         if self.compiled:
             _load_compiled()
@@ -62,6 +54,17 @@ class Backtrack(Backend):
 
     def open_warm(self, puzzle: Puzzle, deadline: Deadline) -> Search | None:
         return CompiledSearch(puzzle, deadline) if self.compiled and is_classic(puzzle) else None
+
+
+def compiles(backend: Backend, puzzles: int, timeout: float | None) -> bool:
+    """Whether a batch of so many puzzles goes to the compiled search as an array."""
+    if not isinstance(backend, Backtrack) or backend.order or backend.inference:
+        return False
+    if timeout is not None and timeout < SHORTEST_TIMEOUT:
+        return False
+    if backend.compiled is not None:
+        return backend.compiled
+    return puzzles >= WORTH_LOADING and is_available()
 
 
 @cache

@@ -49,9 +49,7 @@ class FastSearch(Search):
     def solve(self, restarts: int | None = None) -> Grid | None:
         """Beyond so many restarts it gives up with `OutOfTime`, the same on every machine."""
         while self.current is None or (self.blocked and self.current.digits in self.blocked):
-            if (found := self._advance(self._from_the_top, restarts)) is None:
-                raise OutOfTime
-            if not found:
+            if not self._advance(self._from_the_top, restarts):
                 return None
             digits, parts = [0] * self.layout.cells, self.layout.cell_and_digit
             for candidate in self.placed:
@@ -63,9 +61,9 @@ class FastSearch(Search):
     def is_solvable(self, state: int) -> bool:
         """Whether a state has a solution. It starts a new search."""
         self.found, self.placed, self.restarts, self.patience = None, [], 0, self.first_patience
-        return bool(self._advance(lambda: self._search(state), None))
+        return self._advance(lambda: self._search(state), None)
 
-    def _advance(self, start: Callable[[], Iterator[None]], restarts: int | None) -> bool | None:
+    def _advance(self, start: Callable[[], Iterator[None]], restarts: int | None) -> bool:
         """Run on to the next solution, and say whether there was one."""
         allow_depth(self.layout.cells)
         while restarts is None or self.restarts <= restarts:
@@ -80,7 +78,7 @@ class FastSearch(Search):
             except BaseException:
                 self.found = None  # a generator that has raised would next say "no more"
                 raise
-        return None
+        raise OutOfTime
 
     def block(self, grid: Grid) -> None:
         self.blocked.add(grid.digits)

@@ -12,7 +12,7 @@ from satdoku.deadline import Deadline
 from satdoku.encodings.builder import AtMostOne
 from satdoku.encodings.catalogue import Direct, Encoding
 from satdoku.encodings.cnf import CnfOptions
-from satdoku.encodings.formula import Formula
+from satdoku.encodings.formula import Formula, given_literals
 from satdoku.errors import OptionError
 from satdoku.model.board import Board
 from satdoku.model.grid import Grid
@@ -147,9 +147,7 @@ class WarmSearch(Search):
         self.pool, self.deadline = pool, deadline
         self.engine, self.switch = pool.take()
         self.before = self.engine.stats()
-        given = zip(pool.formula.cubes, puzzle.givens.digits, strict=True)
-        self.assumptions = [x for cubes, digit in given if digit for x in cubes[digit]]
-        self.assumptions.append(self.switch)
+        self.assumptions = [*given_literals(pool.formula, puzzle), self.switch]
 
     def solve(self) -> Grid | None:
         if self.engine.solve(self.assumptions, self.deadline):
