@@ -33,6 +33,12 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
+def freeze_after(process, state, length):
+    """Stop a run once it has saved over so many bytes, so that it cannot finish behind our back."""
+    wait_until(lambda: state.exists() and json.loads(state.read_text())["bytes"] > length)
+    process.send_signal(signal.SIGSTOP)
+
+
 def gone(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -68,10 +74,12 @@ def test_resume(big, tmp_path):
     )
     source.write_text(big[0].read_text())
     with spawn("unique", source, "-o", out, "--jobs", 2) as process:
-        wait_until(lambda: state.exists() and json.loads(state.read_text())["bytes"])
-        assert "another run" in run("unique", source, "-o", out, "--resume").stderr
-        workers = psutil.Process(process.pid).children()
-        process.kill()
+        try:
+            freeze_after(process, state, 0)
+            assert "another run" in run("unique", source, "-o", out, "--resume").stderr
+            workers = psutil.Process(process.pid).children()
+        finally:
+            process.kill()
     wait_until(lambda: all(map(gone, workers)))
     assert not out.exists()
     assert (
@@ -114,7 +122,7 @@ def killed_and_resumed(tmp_path, *command):
     """The file of a run that was killed after a checkpoint, and resumed."""
     out, state = tmp_path / "out.txt", tmp_path / "out.txt.satdoku-state"
     with spawn(*command, "-o", out) as process:
-        wait_until(lambda: state.exists() and json.loads(state.read_text())["bytes"] > 500)
+        freeze_after(process, state, 500)
         process.kill()
     assert not out.exists()
     assert run(*command, "-o", out, "--resume").exit_code == 0

@@ -167,7 +167,8 @@ def test_a_bad_record_keeps_its_place(text):
         ("satdoku = 1\nsize = ", "bad TOML"),
         ("satdoku = 1\ngiven = 1", "unknown key 'given'"),
     ],
-    ids=lambda value: repr(value)[:24],
+    # Parallel workers must agree on the ids, and gzip's bytes hold the time of day.
+    ids=lambda value: value[:24] if isinstance(value, str) else "bytes",
 )
 def test_refusals(data, words):
     (error,) = contents(data)
