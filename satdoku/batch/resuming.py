@@ -120,12 +120,12 @@ class Journal:
         write_whole(self.state, json.dumps(self.identity | progress))
         self.due = monotonic() + SECONDS_BETWEEN_CHECKPOINTS
 
-    def add(self, text: str, status: str, count: int, memo: bytes = b"") -> None:
+    def add(self, text: str, memo: bytes = b"") -> None:
+        """Write answers that the caller has just counted in `statuses`."""
         self.length += self.file.write(
             f"{text}\n".encode(errors="backslashreplace") if text else b""
         )
         self.memos += memo
-        self.statuses[status] += count
         if monotonic() >= self.due:
             self._checkpoint()
 

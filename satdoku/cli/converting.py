@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
@@ -11,14 +11,16 @@ from typing import Any
 
 import click
 
-from satdoku.cli.batches import Batch, replies, with_workers
+from satdoku.cli.batches import Batch, after, replies, with_batch
+from satdoku.cli.delivering import outlet_for
 from satdoku.cli.inputs import Inputs
-from satdoku.cli.options import json_option, output_option, with_inputs
-from satdoku.cli.output import BAD_INPUT, progress, tell, write_lines
+from satdoku.cli.options import json_option, with_inputs
+from satdoku.cli.output import tell
 from satdoku.cli.questions import Answer, Question, Reply
 from satdoku.errors import InputError, OptionError
+from satdoku.formats.files import format_ending
 from satdoku.formats.record import Record
-from satdoku.formats.writing import WRITERS, checked_entry
+from satdoku.formats.writing import WRITERS, Format, checked_entry
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 
@@ -57,15 +59,31 @@ class Convert(Question):
             return Reply("invalid", "", messages, {})
 
 
+def _framed(form: Format, answers: Iterable[Reply], first: bool) -> Iterator[Reply]:
+    """The replies as pieces of one file. An entry waits until it is known whether another follows."""
+    held, invalid = None, 0
+    for reply in chain(answers, [None]):
+        for message in reply.messages if reply else ():
+            tell(message)
+        if reply and not reply.text:
+            invalid += 1
+            continue
+        if held:
+            yield Reply("ok", form.framed(held.text, first, last=reply is None), [], {})
+            first = False
+        if invalid:
+            yield Reply("invalid", "", [], {}, puzzles=invalid)
+        held, invalid = reply, 0
+
+
 @click.command()
 @with_inputs
 @click.option(
     "--to", type=click.Choice(list(WRITERS)), metavar="FORMAT", help=f"{', '.join(WRITERS)}."
 )
-@output_option
-@with_workers
+@with_batch
 @json_option
-def convert(inputs: Inputs, to: str | None, output: str | None, batch: Batch, as_json: bool) -> int:
+def convert(inputs: Inputs, to: str | None, batch: Batch, as_json: bool) -> int:
     """Write puzzles in another format.
 
     \b
@@ -73,29 +91,20 @@ def convert(inputs: Inputs, to: str | None, output: str | None, batch: Batch, as
       satdoku convert puzzles/set.txt --to csv -o set.csv
       satdoku convert puzzles/jigsaw.txt --json
     """
-    ending = (output or "").lower().removesuffix(".gz").rpartition(".")[2]
+    ending = format_ending(batch.output or "")
     name = to or _ENDINGS.get(ending, ending)
     if not as_json and name not in WRITERS:
         raise click.UsageError("give --to FORMAT, or --json")
-    statuses = Counter[str]()
-    answers = replies(Convert(to=name, as_json=as_json), inputs, batch)
-
-    def entries() -> Generator[str, None, None]:
-        with closing(answers), progress(inputs.estimate, bool(output)) as advance:
-            for reply in answers:
-                statuses[reply.status] += 1
-                for message in reply.messages:
-                    tell(message)
-                if reply.text:
-                    yield reply.text
-                advance(1)
-        if statuses["invalid"] and output and inputs.includes(output):
-            raise OptionError(f"{output} was left as it was, so that its bad records are not lost")
-
-    with closing(entries()) as rest:
-        if first := next(rest, None):
-            every = chain([first], rest)
-            write_lines(output, every if as_json else WRITERS[name].document(every))
-    if batch != Batch():
-        tell(f"{statuses['ok']:,} converted, {statuses['invalid']:,} invalid")
-    return BAD_INPUT if statuses["invalid"] else 0
+    question = Convert(to=name, as_json=as_json)
+    with outlet_for(batch.output, batch.resume, inputs, in_place=True) as outlet:
+        with closing(replies(question, after(inputs, outlet.statuses.total()), batch)) as answers:
+            first = not outlet.statuses["ok"]
+            pieces = answers if as_json else _framed(WRITERS[name], answers, first)
+            outlet.take(pieces, inputs.estimate)
+        if outlet.statuses["invalid"] and batch.output and inputs.includes(batch.output):
+            raise OptionError(
+                f"{batch.output} was left as it was, so that its bad records are not lost"
+            )
+        outlet.finish()
+    outlet.summarise(bool(batch.jobs or batch.scheduler))
+    return outlet.exit_status

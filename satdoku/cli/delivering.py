@@ -17,7 +17,7 @@ from satdoku.batch.resuming import Journal, digest_of
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.output import emit, progress, tell, worst
 from satdoku.cli.questions import EXIT_STATUS, Reply
-from satdoku.errors import SolverError
+from satdoku.errors import OptionError, SolverError
 
 # A run may be resumed with other values for these. The inputs are compared by content instead.
 _FREE = "jobs", "scheduler", "output", "resume", "arguments", "against"
@@ -28,7 +28,7 @@ class Outlet:
 
     def __init__(self, journal: Journal | None, device: IO[str] | None) -> None:
         self.journal, self.device = journal, device
-        self.statuses = Counter(journal.statuses if journal else ())
+        self.statuses = journal.statuses if journal else Counter[str]()
         self.began = perf_counter()
 
     @property
@@ -42,15 +42,15 @@ class Outlet:
         with progress(total, self.is_file or always) as advance:
             advance(self.statuses.total())
             for reply in replies:
+                self.statuses[reply.status] += reply.puzzles
                 if self.journal:
-                    self.journal.add(reply.text, reply.status, reply.puzzles, reply.memo)
+                    self.journal.add(reply.text, reply.memo)
                 elif reply.text and self.device:
                     print(reply.text, file=self.device, flush=True)
                 elif reply.text:
                     emit(reply.text)
                 for message in reply.messages:
                     tell(message)
-                self.statuses[reply.status] += reply.puzzles
                 advance(reply.puzzles)
 
     def finish(self, worthless: str = "invalid") -> None:
@@ -73,8 +73,6 @@ class Outlet:
 
 
 def _journal(output: str, resume: bool, sources: tuple[Inputs, ...]) -> Journal:
-    if any(inputs.includes(output) for inputs in sources):
-        raise click.UsageError(f"{output} is an input, and would be lost")
     if resume and any(inputs.is_stream for inputs in sources):
         raise click.UsageError("--resume needs files: a stream cannot be shown to be the same")
     context = click.get_current_context()
@@ -87,7 +85,12 @@ def _journal(output: str, resume: bool, sources: tuple[Inputs, ...]) -> Journal:
 
 
 @contextmanager
-def outlet_for(output: str | None, resume: bool, *sources: Inputs) -> Iterator[Outlet]:
+def outlet_for(
+    output: str | None, resume: bool, *sources: Inputs, in_place: bool = False
+) -> Iterator[Outlet]:
+    """With `in_place`, the output may take the place of an input."""
+    if output and not in_place and any(inputs.includes(output) for inputs in sources):
+        raise click.UsageError(f"{output} is an input, and would be lost")
     journal = device = None
     with ExitStack() as resources:
         if output and output != "-":
@@ -100,4 +103,8 @@ def outlet_for(output: str | None, resume: bool, *sources: Inputs) -> Iterator[O
         except (KeyboardInterrupt, SolverError):
             if journal and journal.statuses and not any(s.is_stream for s in sources):
                 tell(f"the same command with --resume goes on into {output}")
+            raise
+        except OptionError:
+            if journal and not resume:  # the same command would fail again, so keep no checkpoint
+                journal.finish(keep=False)
             raise

@@ -45,6 +45,7 @@ from satdoku.encodings.dimacs import read_dimacs
 from satdoku.encodings.export import TARGETS, encoded_lines
 from satdoku.encodings.header import read_header
 from satdoku.errors import InputError
+from satdoku.formats.files import format_ending
 from satdoku.formats.source import lines_of
 from satdoku.model.puzzle import Puzzle
 from satdoku.render.findings import View, audit_story
@@ -74,7 +75,7 @@ def encode(inputs: Inputs, to: str | None, output: str | None, **options: Any) -
     """
     if output and inputs.includes(output):
         raise click.UsageError(f"{output} is the input, and would be lost")
-    ending = (output or "").rpartition(".")[2].lower()
+    ending = format_ending(output or "")
     to = to or (ending if ending in TARGETS else "dimacs")
     write_lines(output, encoded_lines(inputs.one(), to, CnfOptions(**given(**options))))
 

@@ -16,6 +16,11 @@ def is_gzip_name(path: PathLike) -> bool:
     return os.fspath(path).lower().endswith(".gz")
 
 
+def format_ending(path: PathLike) -> str:
+    """The ending that names a file's format: `lp` for both `a.lp` and `a.LP.gz`."""
+    return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1][1:]
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only if the block ends without an error.

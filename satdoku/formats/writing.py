@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from html import escape
@@ -117,19 +117,17 @@ class Format:
     tail: str = ""
     only_9x9: bool = False
 
-    def document(self, entries: Iterable[str]) -> Iterator[str]:
-        """The file in pieces, each of whole lines without the last line break."""
-        if self.head:
-            yield self.head
-        end, _, gap = (self.between or "").partition("\n")
-        last = None
-        for entry in entries:
-            if last is not None:
-                if self.between is None:
-                    raise OptionError("this format holds one puzzle, and the input has more")
-                yield last + end + gap
-            last = entry
-        yield from filter(None, (last, self.tail))
+    def framed(self, entry: str, first: bool, last: bool) -> str:
+        """An entry with what stands around it in a file: whole lines, less the last line break."""
+        if self.between is None and not last:
+            raise OptionError("this format holds one puzzle, and the input has more")
+        end, _, gap = ("" if last else self.between or "").partition("\n")
+        return "\n".join(filter(None, (self.head * first, entry + end + gap, self.tail * last)))
+
+    def document(self, entries: Sequence[str]) -> str:
+        places = list(enumerate(entries or [""], 1))
+        pieces = (self.framed(entry, n == 1, n == len(places)) for n, entry in places)
+        return "".join(f"{piece}\n" for piece in pieces if piece)
 
 
 def _of_puzzle(write: Callable[[Puzzle], str]) -> Callable[[Puzzle, Grid | None], str]:
@@ -196,7 +194,7 @@ def checked_entry(name: str, puzzle: Puzzle, solution: Grid | None = None) -> st
     if form.only_9x9 and puzzle.size != 9:
         raise OptionError(f"the {name} format holds only 9x9 puzzles")
     entry = form.entry(puzzle, solution)
-    back = [record.content for record in text_records("\n".join(form.document([entry])), Hints())]
+    back = [record.content for record in text_records(form.document([entry]), Hints())]
     if len(back) == 1 and isinstance(back[0], Puzzle) and _same(back[0], puzzle):
         return entry
     if puzzle.alphabet:  # one that lacks a symbol can look like another alphabet; integers cannot
@@ -214,5 +212,4 @@ def checked_entry(name: str, puzzle: Puzzle, solution: Grid | None = None) -> st
 def convert(puzzles: Iterable[Puzzle] | Puzzle, to: str) -> str:
     """The text of a file in the named format, which `parse` and `read` take back."""
     listed = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
-    entries = (checked_entry(to, puzzle) for puzzle in listed)
-    return "".join(f"{piece}\n" for piece in writer(to).document(entries))
+    return writer(to).document([checked_entry(to, puzzle) for puzzle in listed])

@@ -3,6 +3,7 @@ import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 import time
 from functools import partial
@@ -11,8 +12,9 @@ from multiprocessing.connection import Connection
 import psutil
 import pytest
 
+import satdoku
 from satdoku.batch.executors import Workers, in_order
-from tests.support import CLASH, PUZZLES, run, spawn
+from tests.support import CLASH, PUZZLES, WIKI, run, spawn
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -118,14 +120,14 @@ def test_an_address_that_does_not_answer(monkeypatch):
     assert result.exit_code == 2 and "no Dask scheduler answers" in result.stderr
 
 
-def killed_and_resumed(tmp_path, *command):
+def killed_and_resumed(tmp_path, *command, status=0):
     """The file of a run that was killed after a checkpoint, and resumed."""
     out, state = tmp_path / "out.txt", tmp_path / "out.txt.satdoku-state"
-    with spawn(*command, "-o", out) as process:
+    with spawn(*command, "-o", out, stderr=subprocess.DEVNULL) as process:
         freeze_after(process, state, 500)
         process.kill()
     assert not out.exists()
-    assert run(*command, "-o", out, "--resume").exit_code == 0
+    assert run(*command, "-o", out, "--resume").exit_code == status
     assert not list(tmp_path.glob("*.satdoku-*"))
     return out.read_text()
 
@@ -133,6 +135,14 @@ def killed_and_resumed(tmp_path, *command):
 def test_generate_resumes(tmp_path):
     command = "generate", "--count", 700, "--seed", 5
     assert killed_and_resumed(tmp_path, *command) == run(*command).stdout
+
+
+@pytest.mark.parametrize("to", ["json", "csv"])
+def test_convert_resumes(tmp_path, to):
+    (source := tmp_path / "in.txt").write_text(f"{WIKI}\n123\n{CLASH}\n456\n789\n" * 1500)
+    command = "convert", source, "--to", to
+    expected = satdoku.convert([satdoku.parse(WIKI), satdoku.parse(CLASH)] * 1500, to)
+    assert killed_and_resumed(tmp_path, *command, status=2) == expected
 
 
 def test_dedupe_remembers_what_it_saw_before_the_kill(tmp_path):
@@ -181,3 +191,9 @@ def test_a_gz_name_gets_gzip(tmp_path):
         run(*command, PUZZLES / "set.txt", "-o", tmp_path / "out.gz")
         unpacked = gzip.decompress((tmp_path / "out.gz").read_bytes()).decode()
         assert unpacked == run(*command, PUZZLES / "set.txt").stdout
+
+
+@pytest.mark.parametrize("command, to", [("encode", "lp"), ("encode", "opb"), ("convert", "csv")])
+def test_the_ending_before_gz_names_the_format(tmp_path, command, to):
+    run(command, WIKI, "-o", out := tmp_path / f"out.{to.upper()}.gz")
+    assert gzip.decompress(out.read_bytes()).decode() == run(command, WIKI, "--to", to).stdout
