@@ -95,9 +95,11 @@ def _sniff(lines: Iterator[Line], head: list[Line], only_tables: bool) -> Reader
             break
     if len(texts) == 1 and re.match(r"\s*https?://", texts[0]):
         return _links
-    if looks_like_triples([t[:200] for t in texts]):
+    number = next((number for number, text in head if text.startswith("p cnf ")), 0)
+    negated = any(text.lstrip().startswith("-") for text in texts)
+    if looks_like_triples([t[:200] for t in texts]) and not (number and negated):
         return read_triples
-    if number := next((number for number, text in head if text.startswith("p cnf ")), 0):
+    if number:
         raise InputError("this is a DIMACS formula, not a puzzle; see `satdoku audit`", line=number)
     return _text
 

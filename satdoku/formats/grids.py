@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from satdoku.errors import InputError
 from satdoku.formats import rows as readings
+from satdoku.formats.labels import counts_up, without_labels
 from satdoku.formats.record import USUAL_SIZES, Hints, Record, attempt, failure
-from satdoku.formats.rows import Cells, Reading, Row
+from satdoku.formats.rows import Cells, Reading, Row, Table, usual_width
 from satdoku.formats.symbols import from_candidates, from_symbols, is_candidate_list, is_cell
 from satdoku.model.board import SIZES, Board
 from satdoku.model.cell import Cell
@@ -26,8 +26,6 @@ _BY_POSITION: tuple[Reading, ...] = (
     readings.between_walls,
 )
 
-Table = list[tuple[Row, Cells]]
-
 
 class Fit(NamedTuple):
     """Rows cut into cells, a whole number of grids of them. `share` of them are `size` wide."""
@@ -37,11 +35,6 @@ class Fit(NamedTuple):
     table: Table
 
 
-def usual_width(widths: Iterable[int]) -> int:
-    counts = Counter(widths)
-    return max(counts, key=lambda width: (width >= 4, counts[width], width), default=0)
-
-
 def width_of(rows: Sequence[Row]) -> int:
     """How many cells most of these rows have."""
     return usual_width(len(cells_of(row)) for row in rows[:200] if row.filler is None)
@@ -49,26 +42,6 @@ def width_of(rows: Sequence[Row]) -> int:
 
 def cells_of(row: Row) -> Cells:
     return next(filter(None, (reading(row.text) for reading in _BY_SYMBOL)), [])
-
-
-def _counts_up(symbols: list[str]) -> bool:
-    count = len(symbols)
-    labels = [symbol.upper() for symbol in symbols]
-    numbers = list(map(str, range(count + 1)))
-    return count >= 4 and labels in (numbers[:-1], numbers[1:], list(ascii_uppercase[:count]))
-
-
-def _without_labels(table: Table) -> Table:
-    """A single grid without a header that numbers its columns, or a column that numbers its rows."""
-    head = [symbol for symbol, _ in table[0][1]]
-    body = table[1:] if _counts_up(head[head[:1] == [""] :]) else table
-    for rows in body, table:
-        width = usual_width(len(cells) for _, cells in rows)
-        if width == len(rows) + 1 and _counts_up([cells[0][0] for _, cells in rows if cells]):
-            return [(row, cells[1:]) for row, cells in rows]
-        if width == len(rows):
-            return rows
-    return table
 
 
 def _without_margins(table: Table) -> Table:
@@ -127,7 +100,7 @@ def _fit_with(reading: Reading, rows: Sequence[Row]) -> Fit | None:
             return None  # no space stands for a blank, so short rows are just short
         table, width = _padded(table, len(table)), len(table)
     for chosen in filter(None, _selections(table, width, blanks)):
-        chosen = _without_labels(chosen)
+        chosen = without_labels(chosen)
         if reading is readings.delimited:
             chosen = _without_margins(chosen)
         size = usual_width(len(cells) for _, cells in chosen)
@@ -219,7 +192,7 @@ def _empty_grid(rows: Sequence[Row], hints: Hints, title: str) -> Record | None:
 
 
 def _header_doubts(table: Table, puzzle: Puzzle | InputError) -> list[str]:
-    if isinstance(puzzle, Puzzle) and _counts_up([symbol for symbol, _ in table[0][1]]):
+    if isinstance(puzzle, Puzzle) and counts_up([symbol for symbol, _ in table[0][1]]):
         if any(0 in row for row in puzzle.givens.rows[1:]):
             return ["the first row was read as givens; if it numbers the columns, a row is missing"]
     return []

@@ -15,6 +15,7 @@ from satdoku.formats.symbols import (
     from_symbols,
     is_cell,
     is_pencil_marks,
+    letters_advice,
     refuse_scientific,
 )
 from satdoku.model.board import SIZES, Board
@@ -26,6 +27,7 @@ LONGEST_PUZZLE = 1 << 16  # characters
 
 _FIELD = re.compile(r"""[^\s,;:|"'=\[\]()/]+""")
 _COMMENT = re.compile(r"(?:^|(?<=[\s,;]))(?:#|//)|(?<=[0-9.]{16})#")
+_HODOKU = re.compile(r"\s*:[0-9]{4}[-0-9x]*:")  # a line of its library begins with a technique
 _CLASSIC = re.compile(f"[1-9{re.escape(BLANKS)}]{{81}}")
 _NOT_CELLS = str.maketrans("", "", "123456789" + BLANKS)
 
@@ -54,13 +56,25 @@ def looks_like_cells(word: str) -> bool:
     return len(word.translate(_NOT_CELLS)) * 4 <= len(word)
 
 
+def _without_moves(span: Span) -> Span:
+    """HoDoKu writes `+4` for a digit that the player placed, which is no given."""
+    cells = list(re.finditer(r"\+[1-9]|.", "".join(span.symbols)))
+    if len(cells) != 81:
+        return span
+    symbols = "".join(cell[0] if len(cell[0]) == 1 else "." for cell in cells)
+    return Span(symbols, [span.columns[cell.start()] for cell in cells], span.end)
+
+
 def _characters(text: str) -> list[Span]:
     """The longest words that are made of cells. A shorter one is an id, a hash or a rating."""
     spans = [
         Span(match[0], range(match.start() + 1, match.end() + 1), match.end())
         for match in _FIELD.finditer(text)
-        if len(match[0]) >= 14 and looks_like_cells(match[0])
+        if len(match[0]) >= 14
     ]
+    if _HODOKU.match(text):
+        spans = list(map(_without_moves, spans))
+    spans = [span for span in spans if looks_like_cells("".join(span.symbols))]
     longest = max((len(span.symbols) for span in spans), default=0)
     # A puzzle that was cut short must not leave its solution to be taken for the puzzle.
     return [
@@ -239,4 +253,4 @@ def read_line(text: str, hints: Hints) -> Record:
     if not foreign:
         raise InputError("there is no puzzle here")
     cause = f"not a puzzle: {foreign!r} in {text.strip()[:30]!r} is not a digit or a blank"
-    raise InputError(cause, column=text.index(foreign) + 1)
+    raise InputError(cause + letters_advice(text), column=text.index(foreign) + 1)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from satdoku.formats.symbols import BLANKS, is_candidate_list, is_cell
@@ -18,6 +19,12 @@ _DATE = re.compile(
 _SHEET_ERROR = re.compile("#[A-Z/0]{3,6}!")
 _WALLED = re.compile(r"\|(?: [^|] [| ])+(?<=\|)")
 _RULED = re.compile(r"[+=~\u2500-\u257f]|--[.*:'o#]|[.*:'o#]--")
+_ROW_REMARK = re.compile(r"(?<=[^\s#])\s{1,40}#\s.*")
+_SAVETXT = re.compile(r"\b[0-9]\.[0-9]{18}e\+0[01]\b")  # how NumPy writes a digit
+_ROW_WORD = re.compile(r"^ *row (?=[0-9]{1,2}\b)", re.IGNORECASE)
+_ASSIGNMENT = re.compile(r"^ *[A-Za-z]\w* *= *(?=\[[^\]]*$)")  # MATLAB's and Julia's
+_MISSING = re.compile(r"(?<![^\s,;\[])(?:NA|NaN|nan|None|null|NULL)(?![^\s,;\]])")
+_SEPARATORS = re.compile(r"[\s,;]+")
 
 Cells = list[tuple[str, int]]  # each cell's symbol and column
 
@@ -37,14 +44,33 @@ class Row(NamedTuple):
         return "".join(used) if len(used) <= 1 and used <= set("-_*") else None
 
 
-def with_plain_bars(text: str) -> str:
+Table = list[tuple[Row, Cells]]
+
+
+def usual_width(widths: Iterable[int]) -> int:
+    counts = Counter(widths)
+    return max(counts, key=lambda width: (width >= 4, counts[width], width), default=0)
+
+
+def without_habits(text: str) -> str:
+    """A line without what other programs put in a grid's row. Cells keep their columns."""
+    text = _ROW_REMARK.sub("", _with_plain_bars(text))
+    text = _SAVETXT.sub(lambda match: f"{float(match[0]):g}", text)
+    text = _ROW_WORD.sub(lambda match: "r".rjust(len(match[0])), text)
+    text = _ASSIGNMENT.sub(lambda match: " " * len(match[0]), text)
+    if len(_SEPARATORS.split(text)) >= 4:
+        text = _MISSING.sub(lambda match: ".".ljust(len(match[0])), text)
+    return text
+
+
+def _with_plain_bars(text: str) -> str:
     if "!" in text and not _SHEET_ERROR.search(text):
         text = text.replace("!", "|")
     return without_box_drawing(text)
 
 
 def without_box_drawing(text: str) -> str:
-    """Like `with_plain_bars`, for a line that may hold a title."""
+    """With plain bars, but with any `!` left alone, for a line that may hold a title."""
     return text if text.isascii() else text.translate(_BARS)
 
 

@@ -18,7 +18,7 @@ _PLAIN: dict[int, str | None] = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
     **dict.fromkeys([0xA0, 0x3000, 0x202F, 0x205F, *range(0x2000, 0x200B)], " "),
     **dict.fromkeys([0xFEFF, 0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060]),
-    **dict.fromkeys(map(ord, "·•・"), "."),
+    **dict.fromkeys(map(ord, "·•・□☐"), "."),
     **dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-"),
     **dict.fromkeys(map(ord, "\u201c\u201d"), '"'),
     ord("…"): "...",

@@ -8,7 +8,7 @@ from functools import lru_cache
 from string import ascii_uppercase
 
 from satdoku.errors import InputError
-from satdoku.model.board import Board
+from satdoku.model.board import MAX_SIZE, Board
 from satdoku.model.puzzle import Puzzle
 
 BLANKS = ".0-_*?xX"
@@ -65,6 +65,19 @@ def _alphabet(used: set[str], size: int) -> str:
     return ONE_BASED[:size]
 
 
+def _could_be_one_row(words: list[str]) -> bool:
+    numbers = [word for word in words if word.isdecimal() and word != "0"]
+    return len(set(numbers)) == len(numbers) > len(words) // 5
+
+
+def letters_advice(text: str) -> str:
+    """For an error about a foreign character: the flag to pass, if letters may be the digits."""
+    blanks, letters = sum(map(text.count, ".-_*?0")), sum(map(str.isalpha, text))
+    if blanks >= 2 and letters >= 2 and not re.search("[1-9]", text):
+        return "; if letters are the digits, pass them in order, as in --alphabet A-I"
+    return ""
+
+
 def from_symbols(
     symbols: Sequence[str],
     board: Board,
@@ -104,6 +117,8 @@ def from_symbols(
             raise InputError(cause, "", *locate(index))
         if digit > size:
             cause = f"{digit} is too large for a {size}x{size} board"
+            if len(words) > MAX_SIZE and _could_be_one_row(words):
+                cause += f"; if this is a row, boards end at {MAX_SIZE}x{MAX_SIZE}"
             raise InputError(cause, "", *locate(index))
         found.append(digit)
     if alphabet and any(map(str.islower, symbols)) and not any(map(str.isupper, symbols)):

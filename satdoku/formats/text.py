@@ -11,7 +11,7 @@ from satdoku.errors import InputError
 from satdoku.formats.grids import cells_of, misfit, read_grids, width_of
 from satdoku.formats.oneline import WIDEST_ROW, find_spans, read_line, record_from
 from satdoku.formats.record import LOOKAHEAD, Hints, Line, Record, attempt
-from satdoku.formats.rows import Row, is_border, is_row, with_plain_bars, without_box_drawing
+from satdoku.formats.rows import Row, is_border, is_row, without_box_drawing, without_habits
 from satdoku.formats.source import plain
 from satdoku.formats.symbols import BLANKS, from_symbols, refuse_scientific
 from satdoku.model.board import boxed_board
@@ -22,8 +22,6 @@ _CLASSIC = re.compile(r"[0-9.]{81}")
 _COMMENT = re.compile(
     r"""\s*"?(#(?![A-Z/0]{3,6}[!?]?[,;\t].*[1-9])|%|//|```|sep=.$)""", re.IGNORECASE
 )
-_ROW_REMARK = re.compile(r"(?<=[^\s#])\s{1,40}#\s.*")
-_SAVETXT = re.compile(r"\b[0-9]\.[0-9]{18}e\+0[01]\b")  # how NumPy writes a digit
 _SECTION = re.compile(r"\s*\[([a-z ]{4,20})\]\s*", re.IGNORECASE)
 _PLAYERS_SECTIONS = {"state", "pencilmarks", "colours", "colors"}  # SadMan's, which look like grids
 _QQWING = re.compile(
@@ -109,9 +107,7 @@ class _Reader:
 
     def feed(self, number: int, raw: str) -> Iterator[Record]:
         self.streaming = False
-        text = with_plain_bars(raw)
-        text = _SAVETXT.sub(lambda match: f"{float(match[0]):g}", text)
-        text = _ROW_REMARK.sub("", text)
+        text = without_habits(raw)
         if section := _SECTION.fullmatch(text):
             yield from self._flush()
             self.skipping = section[1].lower() in _PLAYERS_SECTIONS

@@ -163,6 +163,9 @@ def test_a_bad_record_keeps_its_place(text):
         (gzip.compress(b"1" * (MAX_LINE + 9)), "limit of 16 MB"),
         (gzip.compress(WIKI.encode())[:30], "gzip|cannot read"),
         (b"PK\x03\x04 broken", "not a readable Excel file"),
+        ("p cnf 3 2\n1 2 3 0\n-1 2 3 0", "DIMACS"),
+        (" ".join(map(str, range(1, 50))), "boards end at 36x36"),
+        (WIKI.translate(str.maketrans("123456789", "abcdefghi")), "--alphabet A-I"),
         ("satdoku = 2", "version 2"),
         ("satdoku = 1\nsize = ", "bad TOML"),
         ("satdoku = 1\ngiven = 1", "unknown key 'given'"),
@@ -259,6 +262,44 @@ def test_what_could_change_the_puzzle_is_not_passed_over(text):
 )
 def test_headers_that_give_the_order_and_other_habits(text):
     assert contents(text) == [PUZZLE]
+
+
+def rows_as(form, joint=" ", blank=".", labels="123456789"):
+    cells = (joint.join(row).replace(".", blank) for row in WIKI_ROWS)
+    return "\n".join(map(form.format, labels, cells))
+
+
+NUMBERS = "    1 2 3 4 5 6 7 8 9"
+LABELLED = {
+    "on all sides": f"{NUMBERS}\n{rows_as('{0} | {1} | {0}')}\n{NUMBERS}",
+    "without an I": f"{NUMBERS}\n{rows_as('{} | {}', labels='ABCDEFGHJ')}",
+    "r1": "   c1 c2 c3 c4 c5 c6 c7 c8 c9\n" + rows_as("r{}  {}", "  "),
+    "with colons": rows_as("{}: {}"),
+    "in words": rows_as("Row {}: {}"),
+    "by R": '"","V1","V2","V3","V4","V5","V6","V7","V8","V9"\n' + rows_as('"{}",{}', ",", "NA"),
+    "by MATLAB": "B = [" + rows_as("{1};", ",", "NaN").rstrip(";") + "];",
+    "with squares": rows_as("{1}", blank="\u25a1"),
+    "by HoDoKu": f":0100:4:{WIKI.replace('..', '+4+6', 1)}:113 213:414::",
+}
+
+
+@pytest.mark.parametrize("name", LABELLED)
+def test_labels_and_other_programs_marks_are_not_givens(name):
+    assert contents(LABELLED[name]) == [PUZZLE]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows_as("{0} | {1} | {0}", labels="123456798"),
+        rows_as("{0} | {1} | 5"),
+        rows_as("Row {}: {}").replace("Row 4: 8 ", "Row 4: "),
+        WIKI.replace("7", "+7", 1),
+    ],
+    ids=["out of order", "a tenth column", "a short row", "a stray plus"],
+)
+def test_what_only_looks_like_a_label_or_a_mark(text):
+    assert [type(item) for item in contents(text)] == [InputError]
 
 
 def test_a_jigsaw_map_in_letters():
