@@ -14,6 +14,7 @@ from satdoku.errors import InputError
 from satdoku.formats.oneline import looks_like_cells
 from satdoku.formats.record import Hints, Line, Record, attempt
 from satdoku.formats.source import plain
+from satdoku.formats.symbols import is_cell
 from satdoku.formats.values import (
     PUZZLE_NAMES,
     SOLUTION_NAMES,
@@ -116,10 +117,12 @@ def header_in(line: Line) -> Layout | None:
 
 def fits(layout: Layout, text: str) -> bool:
     """Whether a line bears the header out; a title such as `Puzzle,,,` has a grid below it."""
-    fields = _fields(plain(text)[: 1 << 16], layout.delimiter)
+    fields = _fields(text[: 1 << 16], layout.delimiter)
     if len(layout.columns.puzzle) > 1:
         return len(fields) >= len(layout.columns.puzzle)
-    field = "".join(fields[layout.columns.puzzle[0] :][:1]).strip()
+    field = plain("".join(fields[layout.columns.puzzle[0] :][:1])).strip()
+    if len(words := field.split()) >= 16 and all(map(is_cell, words)):
+        return True
     return (len(field) >= 16 and looks_like_cells(field)) or bool(
         _LOST_TO_A_SPREADSHEET.fullmatch(field)
     )

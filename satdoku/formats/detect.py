@@ -29,6 +29,7 @@ _BRACKETED = re.compile(
     r"""^[^\[]{0,80}\[[^\]]{81}"""
 )
 _OWN_FORMAT = re.compile(r"\s*satdoku\s*=")
+_COMMENT = re.compile(r"(?<=[\w.]\s)#.*")  # beside a puzzle, where it may say anything
 _REMARK = re.compile(r"\s*(#|%|//|$)")
 
 
@@ -83,7 +84,7 @@ def _sniff(lines: Iterator[Line], head: list[Line], only_tables: bool) -> Reader
         length += len(line[1])
         if text.strip():
             texts.append(text)
-        if layout and dataset.fits(layout, text):
+        if layout and dataset.fits(layout, line[1]):
             return partial(_table, layout)
         if not _REMARK.match(text):
             if not only_tables and (reader := _by_one_line(text, first=len(texts) == 1)):
@@ -111,6 +112,9 @@ def _table(layout: dataset.Layout, lines: Iterable[Line], hints: Hints) -> Itera
 def _by_one_line(text: str, first: bool) -> Reader | None:
     if first and text.startswith("version https://git-lfs"):
         raise InputError("this is a Git LFS pointer, not the data; run `git lfs pull`", line=1)
+    if text.lstrip().startswith('{"'):
+        return read_structured
+    text = _COMMENT.sub("", text)
     if first and re.match(r"\s*<[?!a-zA-Z]", text):
         return read_opensudoku
     if LINK.search(text) and not text.lstrip().startswith(("{", "[", '"')):

@@ -243,9 +243,8 @@ class _Reader:
             return True
         if len(solid) % width:  # some rows are bad either way, so go by the majority
             return sum(large) * 2 <= len(solid)
-        if all(used <= blanks for used in solid):
-            return False
-        return not all(any(large[i : i + width]) for i in range(0, len(solid), width))
+        blocks = (slice(i, i + width) for i in range(0, len(solid), width))
+        return any(set().union(*solid[b]) - blanks and not any(large[b]) for b in blocks)
 
     def finish(self) -> Iterator[Record]:
         yield from self._flush()

@@ -33,6 +33,20 @@ def test_write_then_read_is_the_identity(name, data):
     assert contents(satdoku.convert(written, name)) == written
 
 
+@pytest.mark.parametrize("name", ["line", "csv", "tsv", "jsonl"])
+@pytest.mark.parametrize("title", ["a {", "[[", "x = [|", "\uff02", "see f-puzzles.com/1"])
+def test_a_title_does_not_decide_the_format(name, title):
+    for size in 4, 9, 16:
+        written = [Puzzle(Board(size), givens={"r1c2": size}, title=title)] * 2
+        assert contents(satdoku.convert(written, name)) == written
+
+
+@pytest.mark.parametrize("name", ["grid", "csv-grid"])
+def test_an_empty_16x16_board_is_not_sixteen_small_ones(name):
+    written = [example("16x16").with_givens({"r1c1": 16}), Puzzle(Board(16))]
+    assert contents(satdoku.convert(written, name)) == written
+
+
 @settings(seeded, max_examples=600)
 @given(st.sampled_from(sorted(SAMPLES)), st.data())
 def test_a_damaged_file_gives_puzzles_or_our_own_errors(name, data):
