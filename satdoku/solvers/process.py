@@ -18,6 +18,21 @@ from satdoku.errors import OptionError, SolverError
 
 LONGEST_LINE = 1 << 24
 
+_running: set[subprocess.Popen[bytes]] = set()
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    if hasattr(os, "killpg"):
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+
+
+def kill_running() -> None:
+    """For a process that is about to end at once: its programs have sessions of their own."""
+    for process in list(_running):
+        _kill(process)
+
 
 def split_command(command: str) -> list[str]:
     """A command's words. No shell is involved."""
@@ -46,6 +61,7 @@ def output_lines(
         lines: Queue[bytes] = Queue(maxsize=256)
         reader = threading.Thread(target=_pump, args=(process, lines), daemon=True)
         try:
+            _running.add(process)
             reader.start()
             while True:
                 deadline.check()
@@ -59,10 +75,8 @@ def output_lines(
                 cause = f"{words[0]} ended with status {process.returncode}"
                 raise SolverError(f"{cause}: {last}" if last else cause)
         finally:
-            if hasattr(os, "killpg"):
-                with contextlib.suppress(OSError):
-                    os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
+            _kill(process)
+            _running.discard(process)
             process.wait()
             while not lines.empty():  # lets the reader finish
                 lines.get()

@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import shlex
 import signal
 import socket
 import subprocess
@@ -13,7 +14,8 @@ import psutil
 import pytest
 
 import satdoku
-from satdoku.batch.executors import Workers, in_order
+from satdoku.batch.executors import in_order
+from satdoku.batch.pool import Workers
 from tests.support import CLASH, PUZZLES, WIKI, run, spawn
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -68,6 +70,19 @@ def test_ctrl_c_leaves_no_process_and_no_half_line(big):
     )
 
 
+def test_ctrl_c_reaches_the_programs_that_workers_started(tmp_path):
+    sleeper = shlex.join([sys.executable, "-c", "import time; time.sleep(120)"])
+    arguments = "unique", PUZZLES / "set.txt", "--jobs", 2, "--solver", sleeper
+    with spawn(*arguments, env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
+        wait_until(lambda: len(psutil.Process(process.pid).children(recursive=True)) == 4)
+        family = psutil.Process(process.pid).children(recursive=True)
+        wait_until(lambda: all(w.num_threads() > 2 for w in family if w.children()))
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    wait_until(lambda: all(map(gone, family)))
+    assert not list(tmp_path.iterdir())
+
+
 def test_resume(big, tmp_path):
     source, out, state = (
         tmp_path / "in.txt",
@@ -77,7 +92,7 @@ def test_resume(big, tmp_path):
     source.write_text(big[0].read_text())
     with spawn("unique", source, "-o", out, "--jobs", 2) as process:
         try:
-            freeze_after(process, state, 0)
+            freeze_after(process, state, len(big[1]) // 300)  # past the first bad line
             assert "another run" in run("unique", source, "-o", out, "--resume").stderr
             workers = psutil.Process(process.pid).children()
         finally:
@@ -113,7 +128,7 @@ def test_a_cluster_that_loses_a_worker(big):
 
 
 def test_an_address_that_does_not_answer(monkeypatch):
-    monkeypatch.setattr("satdoku.batch.executors.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("satdoku.batch.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as ours:  # bound, and not listening
         ours.bind(("127.0.0.1", 0))
         result = run("unique", CLASH, "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")

@@ -1,0 +1,85 @@
+"""A Dask cluster as an executor."""
+
+from __future__ import annotations
+
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from satdoku.errors import OptionError, SatdokuError, SolverError
+
+R = TypeVar("R")
+
+CONNECT_SECONDS = 8
+WATCH_SECONDS = 2
+
+
+class Cluster(Executor):
+    """It hands out Dask's own futures, whose `result` waits while a lost result is made again.
+
+    Those of `Client.get_executor` fail if a worker dies between finishing and delivering.
+    """
+
+    def __init__(self, client: Any) -> None:
+        self.client = client
+
+    def submit(self, fn: Callable[..., R], /, *args: Any, **kwargs: Any) -> Future[R]:
+        future: Future[R] = self.client.submit(partial(fn, *args, **kwargs), pure=False)
+        return future
+
+    def wait_for(self, future: Any) -> None:
+        """With no worker left it waits for a new one, and says so."""
+        told = False
+        while not future.done():
+            try:
+                future.exception(timeout=WATCH_SECONDS)
+            except TimeoutError:
+                if not told and (told := not self.client.nthreads()):
+                    print("satdoku: the cluster has no workers; waiting for one", file=sys.stderr)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    logging.disable(logging.ERROR)  # Dask logs a lost connection with a traceback
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise OptionError(
+            '--scheduler needs satdoku[cluster]; in the checkout: pip install ".[cluster]"'
+        ) from None
+    dask: Any = Client
+    try:
+        return dask(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise OptionError(f"no Dask scheduler answers at {address}: {error}") from None
+
+
+@contextmanager
+def cluster_at(address: str) -> Iterator[tuple[Executor, int]]:
+    """The cluster, and how many chunks to keep under way on it."""
+    with _quiet(), _connect(address) as client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise OptionError(f"the scheduler at {address} has no workers") from None
+        try:
+            yield Cluster(client), 4 * sum(client.nthreads().values())
+        except (SatdokuError, BrokenPipeError):
+            raise
+        except (Exception, CancelledError) as error:
+            if client.status != "running" or isinstance(error, CancelledError):
+                raise SolverError(
+                    f"the connection to the scheduler at {address} was lost"
+                ) from None
+            raise SolverError(f"the run on {address} failed: {error!r:.200}") from None
