@@ -12,6 +12,7 @@ from typing import NamedTuple
 from satdoku.errors import InputError
 from satdoku.formats import rows as readings
 from satdoku.formats.labels import counts_up, without_labels
+from satdoku.formats.margins import inside_margin, margin_doubts, without_margins
 from satdoku.formats.record import USUAL_SIZES, Hints, Record, attempt, failure
 from satdoku.formats.rows import Cells, Reading, Row, Table, usual_width
 from satdoku.formats.symbols import from_candidates, from_symbols, is_candidate_list, is_cell
@@ -42,24 +43,6 @@ def width_of(rows: Sequence[Row]) -> int:
 
 def cells_of(row: Row) -> Cells:
     return next(filter(None, (reading(row.text) for reading in _BY_SYMBOL)), [])
-
-
-def _without_margins(table: Table) -> Table:
-    """Without the empty columns that a trailing comma or a spreadsheet leaves beside the grid."""
-    width = usual_width(len(cells) for _, cells in table)
-    if width in SIZES and len(table) % width == 0:
-        return table
-    used = [i for _, cells in table for i, (symbol, _) in enumerate(cells) if symbol]
-    left, right = min(used, default=0), max(used, default=0) + 1
-    size = right - left
-    if size < 4 or len(table) % size:
-        # The grid has an empty column of its own, so only a margin on one side is certain.
-        size = len(table)
-        if not right - left < size < width or (left and right < width):
-            return table
-        left = left and width - size
-    kept = [(row, cells[left:]) for row, cells in table]
-    return [(row, cells[:size] if len(cells) + left == width else cells) for row, cells in kept]
 
 
 def _selections(table: Table, width: int, blanks: set[str]) -> Iterator[Table]:
@@ -102,7 +85,7 @@ def _fit_with(reading: Reading, rows: Sequence[Row]) -> Fit | None:
     for chosen in filter(None, _selections(table, width, blanks)):
         chosen = without_labels(chosen)
         if reading is readings.delimited:
-            chosen = _without_margins(chosen)
+            chosen = without_margins(chosen)
         size = usual_width(len(cells) for _, cells in chosen)
         if size in SIZES and len(chosen) % size == 0:
             share = sum(len(cells) == size for _, cells in chosen) / len(chosen)
@@ -210,8 +193,10 @@ def read_grids(rows: Sequence[Row], hints: Hints, title: str) -> Iterator[Record
             continue
         for start in range(0, len(part.table), part.size):
             table = part.table[start : start + part.size]
-            record = attempt(table[0][0].line, _puzzle, table, hints, title)
-            yield record._replace(warnings=_header_doubts(table, record.content))
+            inner = inside_margin(table, hints)
+            record = attempt(inner[0][0].line, _puzzle, inner, hints, title)
+            doubts = _header_doubts(inner, record.content) + margin_doubts(table, inner)
+            yield record._replace(warnings=doubts)
             title = ""
 
 

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import csv
 import importlib
-import io
-import re
 import tempfile
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from functools import cache
 from typing import IO, Any
 
 from satdoku.errors import InputError
 from satdoku.formats.dataset import Columns
-from satdoku.formats.record import USUAL_SIZES, Hints, Line, Record, attempt
+from satdoku.formats.record import Hints, Line, Record, attempt
+from satdoku.formats.sheets import may_hold_puzzles, sheet_lines, unsaved_formulas
 from satdoku.formats.values import SOLUTION_NAMES, find_name
 
 MAX_UNPACKED = 1 << 29  # bytes in a workbook, and in one row group of a Parquet file
-MAX_COLUMNS = 3000
 INSTALL = 'pip install ".[tables]"'
 
 ReadLines = Callable[[Iterator[Line], Hints], Iterator[Record]]
@@ -50,44 +47,6 @@ def _seekable(stream: IO[bytes], kind: str) -> Iterator[IO[bytes]]:
         raise InputError(f"this is not a readable {kind} file: {error!s:.100}") from None
 
 
-def _has_column_numbers(rows: list[Any], width: int) -> bool:
-    """Whether the first row is a header: one row too many, or with a 0 where blanks are empty."""
-    first = list(rows[0]) if rows else []
-    if first == list(range(width)) and not any(0 in row for row in rows[1:]):
-        return width > 0
-    return len(rows) > width and first in (list(range(width)), list(range(1, width + 1)))
-
-
-def _sheet_lines(sheet: Any) -> Iterator[Line]:
-    """A sheet as CSV. Cells have fixed places, so a grid's empty last rows can be filled in."""
-    sheet.reset_dimensions()
-    rows = (row[:MAX_COLUMNS] for row in sheet.iter_rows(values_only=True))
-    head = list(islice(rows, 200))
-    width = max(map(len, head), default=0)
-    body = head[_has_column_numbers(head, width) :]
-    values = [value for row in body for value in row if value is not None]
-    if values and all(type(value) is int and 0 <= value <= 36 for value in values):
-        size = max(width, len(body), *values)
-        if size == max(values) or (size == max(values) + 1 and size in USUAL_SIZES):
-            head, width = head + [()] * (size - len(body)), size
-    for number, row in enumerate(chain(head, rows), 1):
-        text = io.StringIO()
-        cells = (int(v) if isinstance(v, float) and v.is_integer() and v < 1e6 else v for v in row)
-        csv.writer(text, lineterminator="").writerow([*cells, *[""] * (width - len(row))])
-        yield number, text.getvalue().replace("\n", " ")
-
-
-def _may_hold_puzzles(sheet: Any) -> bool:
-    """Not a sheet of notes: every filled cell of that is a few words, with letters in them."""
-    sheet.reset_dimensions()
-    values = (v for row in sheet.iter_rows(values_only=True) for v in row if v is not None)
-    return not all(isinstance(v, str) and _is_note(v) for v in values)
-
-
-def _is_note(text: str) -> bool:
-    return bool(re.search(r"[^\W\d_]{3}", text)) and not re.search(r"[0-9._*?-]{14}|\S{81}", text)
-
-
 def read_xlsx(stream: IO[bytes], hints: Hints, read_lines: ReadLines) -> Iterator[Record]:
     with _seekable(stream, "Excel") as file:
         members = zipfile.ZipFile(file).infolist()
@@ -96,15 +55,28 @@ def read_xlsx(stream: IO[bytes], hints: Hints, read_lines: ReadLines) -> Iterato
         if sum(member.file_size for member in members) > MAX_UNPACKED:
             raise InputError(f"the workbook unpacks to over the limit of {MAX_UNPACKED >> 20} MB")
         _library("defusedxml", "Excel")  # with it, openpyxl refuses XML entities
-        with warnings.catch_warnings(action="ignore"):
-            book = _library("openpyxl", "Excel").load_workbook(file, read_only=True, data_only=True)
-        sheets = list(filter(_may_hold_puzzles, book.worksheets))
-        for sheet in sheets or book.worksheets:
-            for record in read_lines(_sheet_lines(sheet), hints):
-                if isinstance(error := record.content, InputError):
-                    cause = f"in sheet {sheet.title!r}: {error.cause}"
-                    record = Record(InputError(cause, line=error.line), record.line)
-                yield record
+
+        @cache
+        def book(values: bool) -> Any:
+            with warnings.catch_warnings(action="ignore"):
+                load = _library("openpyxl", "Excel").load_workbook
+                return load(file, read_only=True, data_only=values)
+
+        every = book(True).worksheets
+        for sheet in list(filter(may_hold_puzzles, every)) or every:
+            try:
+                lines, doubts = sheet_lines(sheet, hints.size)
+                found: Iterable[Record] = read_lines(lines, hints)
+                if doubts is not None:  # one grid, in which an empty cell is a blank
+                    doubts += unsaved_formulas(sheet, book(False)[sheet.title])
+            except InputError as error:
+                found, doubts = [Record(error)], None
+            for record in found:
+                if isinstance(bad := record.content, InputError):
+                    cause = f"in sheet {sheet.title!r}: {bad.cause}"
+                    yield Record(InputError(cause, line=bad.line), record.line)
+                else:
+                    yield record._replace(warnings=[*record.warnings, *(doubts or ())])
 
 
 def read_parquet(stream: IO[bytes], hints: Hints) -> Iterator[Record]:
