@@ -43,7 +43,15 @@ def test_command_examples(page):
             done = subprocess.run(
                 line, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path}
             )
-            assert done.returncode in (0, 1) and "Traceback" not in done.stderr, (line, done.stderr)
+            allowed = (
+                (0, 1)
+                if re.search("ambiguous|impossible|max-level| check | audit ", line)
+                else (0,)
+            )
+            assert done.returncode in allowed and "Traceback" not in done.stderr, (
+                line,
+                done.stderr,
+            )
 
 
 @pages_with("](")

@@ -71,7 +71,15 @@ def _guess(used: set[int], size: int | None, numbering: str | None) -> tuple[int
     spaced = (layout for layout in sorted(layouts) if layout[1] == "rcd")
     inside = (layout for layout in spaced if len(used - layout[2]) < len(used) / 20)
     within = (layout for layout in layouts if len(layout[2] - used) <= len(layout[2]) / 20)
-    return next(chain(alike, inside, within, layouts))[:2]
+    if found := next(chain(alike, inside), None):
+        return found[:2]
+    found = next(chain(within, layouts))
+    if not size and (n := round(len(used) ** (1 / 3))) ** 3 == len(used) and n > found[0]:
+        raise InputError(
+            f"its {len(used)} variables suit a {n}x{n} board, but follow neither the standard nor "
+            "the rcd numbering (all from 1); renumber them, or pass --size if the board is smaller"
+        )
+    return found[:2]
 
 
 def _integers(clauses: Iterable[Iterable[int]]) -> list[Clause]:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+from satdoku.analysis.solving import decide
 from satdoku.analysis.switchboard import Switchboard, minimal_core
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
 from satdoku.errors import OutOfTime
 from satdoku.model.cell import Cell, digits_of
+from satdoku.model.checking import is_solution
 from satdoku.model.grid import Grid
 from satdoku.model.lowering import open_domains
 from satdoku.model.puzzle import Puzzle, require_puzzle
-from satdoku.model.rule import Rule
+from satdoku.model.rule import Rule, Unit
 from satdoku.solvers.sat import Sat
 
 # With a row or box switched off, what is left can be a pigeonhole problem. Then the unit stays.
@@ -42,6 +45,9 @@ class Diagnosis(Displayable):
     add: tuple[tuple[Cell, int], ...] = ()
     redundant: tuple[Cell, ...] = ()
     redundant_rules: tuple[Rule, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.status == "unique"
 
 
 def diagnose(puzzle: Puzzle, *, timeout: float | None = None, **options: Any) -> Diagnosis:
@@ -73,6 +79,25 @@ def _without(literals: list[int], literal: int) -> list[int]:
     return [other for other in literals if other != literal]
 
 
+def _erased(puzzle: Puzzle, rules: Collection[Rule]) -> Puzzle:
+    return puzzle.with_rules(rule for rule in puzzle.rules if rule not in rules)
+
+
+def _leaning_on(puzzle: Puzzle, rules: Collection[Rule]) -> tuple[Rule, ...]:
+    """The other rules that change when these are erased, which a switch does not show.
+
+    A negative rule does: it takes over the pair that has lost its dot.
+    """
+    rest = [rule for rule in puzzle.rules if rule not in rules]
+    return tuple(rule for rule in rest if rule.among(rest) != rule)
+
+
+def _status(puzzle: Puzzle, board: Switchboard) -> str:
+    if (status := decide(puzzle, Sat(), board.deadline).status) == "unknown":
+        raise OutOfTime
+    return status
+
+
 def _unique(board: Switchboard, everything: list[int], solution: Grid, other: int) -> Diagnosis:
     # A second solution would have to break the very clue that is taken out.
     givens = set(board.givens.values())
@@ -81,7 +106,15 @@ def _unique(board: Switchboard, everything: list[int], solution: Grid, other: in
         for x in everything
         if not board.allows([*_without(everything, x), -x if x in givens else other])
     ]
-    cells, rules = _named(board, spare)
+    cells, switched_off = _named(board, spare)
+
+    def can_go(rule: Rule) -> bool:
+        if not _leaning_on(board.puzzle, [rule]):
+            return rule in switched_off
+        erased = _erased(board.puzzle, [rule])
+        return is_solution(erased, solution) and _status(erased, board) == "unique"
+
+    rules = tuple(filter(can_go, board.rules))
     return Diagnosis(board.puzzle, "unique", solution, redundant=cells, redundant_rules=rules)
 
 
@@ -118,10 +151,13 @@ def _impossible(board: Switchboard, backend: Sat, everything: list[int]) -> Diag
     remove, remove_rules = _named(board, drop or [])
 
     puzzle = board.puzzle
-    with Switchboard(puzzle.with_rules(rules), backend, board.deadline, units=True) as units:
+    if leaning := _leaning_on(puzzle, remove_rules):
+        if _status(_erased(puzzle, remove_rules).without(*remove), board) == "none":
+            remove_rules += leaning
+    with Switchboard(puzzle, backend, board.deadline, units=True) as units:
         fixed = [units.givens[cell] for cell in conflict]
         fixed += [switch for rule, switch in units.rules.items() if rule in rules]
-        optional = [switch for switch in units.rules.values() if switch not in fixed]
+        optional = [switch for rule, switch in units.rules.items() if isinstance(rule, Unit)]
         used = minimal_core(units, fixed, optional, board.deadline, CONFLICTS_PER_UNIT)
         involved = _named(units, used)[1] + rules
     return Diagnosis(puzzle, "none", None, conflict, involved, remove, remove_rules)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 
 from satdoku.analysis.sat_step import SatSteps
@@ -39,9 +39,13 @@ class Explanation(Displayable):
     rating: str | None = None
     reason: str = ""
 
+    def __bool__(self) -> bool:
+        return self.status == "solved"
+
 
 def _steps(position: Position, ladder: Ladder, deadline: Deadline) -> Iterator[tuple[str, Step]]:
     """Apply the easiest step that there is, and start again from the top, until there is none."""
+    position.network.unroll(deadline)
     while 0 in position.digits:
         for rating, technique in ladder:
             deadline.check()
@@ -125,7 +129,10 @@ def hint(
     """The verdict of `explain`, with the next placement as its only step, if there is one."""
     require_puzzle(puzzle)
     deadline = Deadline(timeout)
-    status, rating = rating_of(puzzle, deadline) if max_level is None else ("", None)
+    status, rating = "", None
+    with suppress(OutOfTime):  # then the explanation runs out of time too, and says so
+        if max_level is None:
+            status, rating = rating_of(puzzle, deadline)
     found = _explain(puzzle, max_level, deadline, whole=status in ("", "none"))
     if status == "unique" and found.status != "unknown":
         found = replace(found, status="solved", rating=rating, reason="")

@@ -227,6 +227,8 @@ def gather(
     entrants: dict[str, Entrant] = {}
     chosen = [backends] if isinstance(backends, str) else BACKENDS if backends is None else backends
     named: list[tuple[str, Entrant | str]] = [(b.name, b) for b in map(get_backend, chosen)]
+    if not isinstance(solvers, Mapping | None):
+        raise OptionError('give each solver a name, as in solvers={"mine": function}')
     for name, entrant in named + list((solvers or {}).items()):
         label, number = name, 1
         while label in entrants:

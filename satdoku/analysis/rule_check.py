@@ -47,8 +47,11 @@ def check_rule(
     grids = list(islice(solutions(base, "backtrack"), MOST_GRIDS + 1))
     if len(grids) > MOST_GRIDS:
         raise OptionError(f"the base puzzle has over {MOST_GRIDS:,} solutions; give it more digits")
+    chosen = [backends] if isinstance(backends, str | Backend) else list(backends)
+    if not grids or not chosen:
+        raise OptionError("with no backend, or a base that has no solution, nothing is checked")
     expected = Counter(filter(puzzle.rules[-1].holds, grids))
-    for backend in map(get_backend, backends):
+    for backend in map(get_backend, chosen):
         with closing(grids_of(backend, puzzle, NEVER)) as unchecked:
             found = Counter(islice(unchecked, len(grids) + 1))
         for status, wrong in ("too_loose", found - expected), ("too_tight", expected - found):

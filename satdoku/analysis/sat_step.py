@@ -7,7 +7,7 @@ from satdoku.deadline import Deadline
 from satdoku.encodings.catalogue import FAMILIES, Direct
 from satdoku.encodings.cnf import CnfOptions
 from satdoku.errors import SolverError
-from satdoku.logic.position import Position, Step, joined
+from satdoku.logic.position import Position, Step
 from satdoku.model.cell import digits_of
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
@@ -104,11 +104,11 @@ class SatSteps(PysatEngine):
         for options, house in facts:
             cells, digits = zip(*options, strict=True)
             if house:
-                words.append(f"{house} has its {digits[0]} in {p.name(cells, 'or')}")
+                words.append(f"{house} has its {p.say(digits[0])} in {p.name(cells, 'or')}")
             else:
-                words.append(f"{p.name(cells[:1])} is {joined(digits, 'or')}")
+                words.append(f"{p.name(cells[:1])} is {p.say(*digits, word='or')}")
         reason = (
-            f"If {p.name(candidate[:1])} were {candidate[1]}, these could not all hold without a "
+            f"If {p.name(candidate[:1])} were {p.say(candidate[1])}, these could not all hold without a "
             f"repeated digit ({'; '.join(words + rules)})"
         )
         involved = sorted({cell for options, _ in facts for cell, _ in options})

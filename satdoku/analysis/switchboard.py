@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from satdoku.analysis.solving import verified
@@ -43,9 +43,18 @@ def with_switches(formula: Formula, units: bool) -> tuple[list[Clause], dict[Rul
     return clauses, switches
 
 
+@dataclass(frozen=True)
+class _Limit:
+    """A deadline that plays no part in a cache's key."""
+
+    deadline: Deadline = field(compare=False)
+
+
 @lru_cache(maxsize=4)
-def _wiring(board: Board, rules: tuple[Rule, ...], options: CnfOptions, units: bool) -> Wiring:
-    formula = options.build(Puzzle(board, rules))
+def _wiring(
+    board: Board, rules: tuple[Rule, ...], options: CnfOptions, units: bool, limit: _Limit
+) -> Wiring:
+    formula = options.build(Puzzle(board, rules), limit.deadline)
     clauses, switches = with_switches(formula, units)
     top = formula.top + len(switches)
     literals: list[dict[int, int]] = []
@@ -71,7 +80,7 @@ class Switchboard(PysatEngine):
         # A rule that can be off must not lean on another, as `minimal` does for a cell's one digit.
         encoding = "extended" if units else backend.encoding
         options = CnfOptions(encoding, backend.amo, reduce=False)
-        self.wiring = _wiring(puzzle.board, puzzle.rules, options, units)
+        self.wiring = _wiring(puzzle.board, puzzle.rules, options, units, _Limit(deadline))
         self.puzzle, self.deadline, self.top = puzzle, deadline, self.wiring.top
         self.givens = {cell: self.literal(cell, digit) for cell, digit in puzzle.clues.items()}
         self.rules = self.wiring.switches

@@ -96,15 +96,11 @@ def convert(inputs: Inputs, to: str | None, batch: Batch, as_json: bool) -> int:
     if not as_json and name not in WRITERS:
         raise click.UsageError("give --to FORMAT, or --json")
     question = Convert(to=name, as_json=as_json)
-    with outlet_for(batch.output, batch.resume, inputs, in_place=True) as outlet:
+    with outlet_for(batch.output, batch.resume, inputs) as outlet:
         with closing(replies(question, after(inputs, outlet.statuses.total()), batch)) as answers:
             first = not outlet.statuses["ok"]
             pieces = answers if as_json else _framed(WRITERS[name], answers, first)
             outlet.take(pieces, inputs.estimate)
-        if outlet.statuses["invalid"] and batch.output and inputs.includes(batch.output):
-            raise OptionError(
-                f"{batch.output} was left as it was, so that its bad records are not lost"
-            )
         outlet.finish()
     outlet.summarise(bool(batch.jobs or batch.scheduler))
     return outlet.exit_status

@@ -85,11 +85,8 @@ def _journal(output: str, resume: bool, sources: tuple[Inputs, ...]) -> Journal:
 
 
 @contextmanager
-def outlet_for(
-    output: str | None, resume: bool, *sources: Inputs, in_place: bool = False
-) -> Iterator[Outlet]:
-    """With `in_place`, the output may take the place of an input."""
-    if output and not in_place and any(inputs.includes(output) for inputs in sources):
+def outlet_for(output: str | None, resume: bool, *sources: Inputs) -> Iterator[Outlet]:
+    if output and any(inputs.includes(output) for inputs in sources):
         raise click.UsageError(f"{output} is an input, and would be lost")
     journal = device = None
     with ExitStack() as resources:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -20,7 +21,8 @@ from satdoku.cli.options import (
     timeout_option,
     with_inputs,
 )
-from satdoku.cli.questions import Answer, Question, report
+from satdoku.cli.questions import Answer, Question, puzzle_fields, report
+from satdoku.formats.native import to_data
 from satdoku.formats.record import Record
 from satdoku.model.puzzle import Puzzle
 from satdoku.render.findings import Story, View, diagnosis_story, diagnosis_summary, verdict_story
@@ -41,7 +43,7 @@ def prove(inputs: Inputs, output: str, timeout: float | None, as_json: bool) -> 
     """
     verdict = proof.prove(inputs.one(), output, timeout=timeout)
     proved = verdict.status in ("unique", "none")
-    fields = {"puzzle": verdict.puzzle.givens, "solution": verdict.solution, "other": verdict.other}
+    fields = {**puzzle_fields(verdict.puzzle), "solution": verdict.solution, "other": verdict.other}
     story: Story = [f"{verdict.status}: the evidence is in {output}"]
     if not proved:
         story = [*verdict_story(verdict), "Nothing was written."]
@@ -63,10 +65,10 @@ def verify(directory: str, as_json: bool) -> int:
     claim = "exactly one solution" if found.solution else "no solution"
     story: Story = [
         View(found.puzzle),
-        *(f"with {rule}" for rule in found.puzzle.rules),
+        *(f"with {json.dumps(rule)}" for rule in to_data(found.puzzle).get("rules", ())),
         f"verified: this puzzle has {claim}" if found else f"rejected: {found.reason}",
     ]
-    fields = {"verified": bool(found), "puzzle": found.puzzle.givens, "solution": found.solution}
+    fields = {"verified": bool(found), **puzzle_fields(found.puzzle), "solution": found.solution}
     status = report(found.status, fields | given(reason=found.reason or None), story, as_json)
     return 0 if found else status
 

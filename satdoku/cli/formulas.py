@@ -34,7 +34,7 @@ from satdoku.cli.output import (
     tell,
     write_lines,
 )
-from satdoku.cli.questions import report
+from satdoku.cli.questions import puzzle_fields, report
 from satdoku.encodings.answers import read_answer
 from satdoku.encodings.at_most_one import AT_MOST_ONE
 from satdoku.encodings.builder import NUMBERINGS
@@ -99,7 +99,7 @@ def decode(formula: str, answer: str, as_json: bool) -> int:
     header = header_of(formula)
     with stream_of(answer) as stream:
         found = decode_answer(header, read_answer(lines_of(stream)))
-    fields = {"puzzle": found.puzzle.givens, "solution": found.solution}
+    fields = {**puzzle_fields(found.puzzle), "solution": found.solution}
     if found.solution:
         return report(found.status, fields, [View(found.puzzle, found.solution)], as_json)
     fields |= given(reason=found.reason, cells=found.cells)

@@ -30,6 +30,7 @@ _BRACKETED = re.compile(
 )
 _OWN_FORMAT = re.compile(r"\s*satdoku\s*=")
 _COMMENT = re.compile(r"(?<=[\w.]\s)#.*")  # beside a puzzle, where it may say anything
+_CELLS = re.compile(r"[0-9.\s]*")
 _REMARK = re.compile(r"\s*(#|%|//|$)")
 
 
@@ -87,11 +88,13 @@ def _sniff(lines: Iterator[Line], head: list[Line], only_tables: bool) -> Reader
         if layout and dataset.fits(layout, line[1]):
             return partial(_table, layout)
         if not _REMARK.match(text):
+            text = _COMMENT.sub("", text)
             if not only_tables and (reader := _by_one_line(text, first=len(texts) == 1)):
                 return reader
             if _WHOLE_PUZZLE.search(text) and not layout:
                 return _text
-            layout = layout or dataset.header_in(line)
+            if not _CELLS.fullmatch(text):
+                layout = layout or dataset.header_in(line)
         if len(head) >= HEAD_LINES or length > MAX_LINE:
             break
     if len(texts) == 1 and re.match(r"\s*https?://", texts[0]):
@@ -114,7 +117,6 @@ def _by_one_line(text: str, first: bool) -> Reader | None:
         raise InputError("this is a Git LFS pointer, not the data; run `git lfs pull`", line=1)
     if text.lstrip().startswith('{"'):
         return read_structured
-    text = _COMMENT.sub("", text)
     if first and re.match(r"\s*<[?!a-zA-Z]", text):
         return read_opensudoku
     if LINK.search(text) and not text.lstrip().startswith(("{", "[", '"')):

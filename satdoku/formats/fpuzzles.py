@@ -75,6 +75,8 @@ _CELL_KEYS = {
     *"value given region givenPencilMarks parity extreme c cArray highlight highlightArray".split(),
     *"centerPencilMarks cornerPencilMarks candidates".split(),
 }
+_ENTRY_KEYS = {*"cell cells cloneCells lines value values direction".split(), *_REDRAWN}
+_STYLE_KEYS = {"outlineC", "fontC", "baseC", "width", "height"}
 _PAYLOAD = re.compile(r"(?:[?&]load=|[/=]fpuz(?:zles)?|^fpuz(?:zles)?|^(?=N4Ig))([^&?#\">]+)")
 
 
@@ -158,17 +160,29 @@ def _rules(data: dict[str, Any], marked: dict[str, list[Any]]) -> Iterator[Rule]
         yield from (ON_A_CELL[key](group) for group in groups if group)
 
 
+def _redraws(drawing: dict[str, Any], keys: list[str]) -> bool:
+    """Whether a drawing says that it only shows a rule, and the file has that rule."""
+    tag = drawing.get("fromConstraint")
+    if isinstance(tag, str) and (name := re.sub("[^a-z]", "", tag.lower())):
+        return any(name in key or key in name for key in keys)
+    return bool(keys) and not _REDRAWN.isdisjoint(drawing)
+
+
 def _warnings(data: dict[str, Any], puzzle: Puzzle) -> Iterator[str]:
     if data.get("ruleset"):
         kinds = ", ".join(dict.fromkeys(rule.family for rule in puzzle.all_rules))
         yield f"rules told only in the prose are not enforced. Enforced: {kinds}"
-    lists = ((key, data[key]) for key in _DRAWINGS if isinstance(data.get(key), list))
-    if loose := [
-        k
-        for k, items in lists
-        if any(isinstance(i, dict) and _REDRAWN.isdisjoint(i) for i in items)
-    ]:
+    entries = {
+        key: [item for item in value if isinstance(item, dict)]
+        for key, value in data.items()
+        if isinstance(value, list)
+    }
+    ruled = [key for key in entries if key in _LISTS and entries[key]]
+    if loose := [k for k in _DRAWINGS if not all(_redraws(d, ruled) for d in entries.get(k, ()))]:
         yield f"drawings ({', '.join(loose)}) are not enforced as rules"
+    for key in ruled:
+        if strays := {name for entry in entries[key] for name in entry} - _ENTRY_KEYS - _STYLE_KEYS:
+            yield f"the field {min(strays)!r:.40} of {key} is unknown, and is not enforced"
 
 
 def from_fpuzzles(data: dict[str, Any], hints: Hints) -> Record:

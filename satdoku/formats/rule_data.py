@@ -13,7 +13,7 @@ from satdoku.model.graph import graph_of
 from satdoku.model.grid import Grid
 from satdoku.model.lowering import labelled
 from satdoku.model.primitives import AllDifferent, Automaton, Linear, Primitive, Table
-from satdoku.model.rule import Rule
+from satdoku.model.rule import DERIVED, Rule
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,8 +59,12 @@ def _plain(value: Any) -> Any:
     return value
 
 
+def _stored_names(kind: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(kind) if field.metadata != DERIVED]
+
+
 def _fields(item: Any) -> dict[str, Any]:
-    values = {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
+    values = {name: getattr(item, name) for name in _stored_names(item)}
     return {name: _plain(value) for name, value in values.items() if value is not None}
 
 
@@ -113,6 +117,8 @@ def rule_from(data: Any, number: int) -> Rule:
         )
     try:
         if name != "custom":
+            if not set(fields) <= set(_stored_names(RULES[name])):
+                raise TypeError
             return RULES[name](**fields)
         parts = (
             _PARTS[p["kind"]](**{k: v for k, v in p.items() if k != "kind"})
@@ -122,6 +128,5 @@ def rule_from(data: Any, number: int) -> Rule:
     except PuzzleError as error:
         raise InputError(f"rule {number} ({name}): {error}") from None
     except (TypeError, KeyError, ValueError):
-        kind: Any = RULES.get(name, Stored)
-        wanted = ", ".join(field.name for field in dataclasses.fields(kind)) or "no other keys"
+        wanted = ", ".join(_stored_names(RULES.get(name, Stored))) or "no other keys"
         raise InputError(f"rule {number} ({name}) takes {wanted}") from None

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from satdoku.errors import InputError
 from satdoku.formats.grids import cells_of, misfit, read_grids, width_of
 from satdoku.formats.oneline import WIDEST_ROW, find_spans, read_line, record_from
-from satdoku.formats.record import LOOKAHEAD, Hints, Line, Record, attempt
+from satdoku.formats.record import LOOKAHEAD, Hints, Line, Record, attempt, failure
 from satdoku.formats.rows import Row, is_border, is_row, without_box_drawing, without_habits
 from satdoku.formats.source import plain
 from satdoku.formats.symbols import BLANKS, from_symbols, refuse_scientific
@@ -30,6 +30,8 @@ _QQWING = re.compile(
     r"Puzzle is not possible|No solve instructions",
     re.IGNORECASE,
 )
+_ANSWERS = {"none", "unknown", "invalid"}  # what `solve` prints in the place of a solution
+UNDRAWN = "rules that are not drawn:"  # stands above a board that is not the whole puzzle
 _MOVE = re.compile(r"I[0-9]{3}\s*|E[0-9]{5,11}\s*")
 _SPACES_AS_BLANKS = re.compile(r"[1-9 ]{81}")
 Embedded = Callable[[Iterable[Line], Hints], Iterator[Record]]
@@ -180,7 +182,9 @@ class _Reader:
 
     def _listed(self, record: Record) -> Iterator[Record]:
         """A one-line puzzle. Words before it are its title, or in a plain list a bad line."""
-        if not self.in_list:
+        if self.words and _ANSWERS.issuperset(text.strip() for _, text in self.words):
+            self.in_list, self.titled = True, False
+        elif not self.in_list:
             self.titled = bool(self.words)
             if self.words:  # it could be a damaged puzzle, and then the answers are one line short
                 line, text = self.words[0]
@@ -207,6 +211,9 @@ class _Reader:
         rows, self.rows = self.rows, []
         if not rows:
             return
+        if len(rows) == 1 and rows[0].text.strip().isalpha() and len(rows[0].text.strip()) < 16:
+            self.words.append((rows[0].line, rows[0].text))  # a word that looked like letter digits
+            return
         parts: Iterable[Record | Sequence[Row]]
         if listed := self._is_list(rows):
             parts = [[row for row in rows if row.filler is None]]
@@ -215,6 +222,8 @@ class _Reader:
         has_grid = any(isinstance(part, Record) for part in parts)
         for part in parts:
             if isinstance(part, Record):
+                if any(text.startswith(UNDRAWN) for _, text in self.words):
+                    part = failure(part.line, "this board is printed without its variant rules")
                 self.words, self.in_list, self.remark = [], False, ""
                 self.records += 1
                 yield part

@@ -12,7 +12,7 @@ from satdoku.logic.network import network
 from satdoku.model.cell import Cell, digits_of, mask_of
 from satdoku.model.checking import is_solution
 from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.model.rule import Rule
 
 DomainsLike = Mapping[Any, Iterable[int]] | None
@@ -25,6 +25,9 @@ class Domains(Displayable, Mapping[Cell, frozenset[int]]):
     """
 
     def __init__(self, puzzle: Puzzle, limits: DomainsLike = None) -> None:
+        require_puzzle(puzzle)
+        if not isinstance(limits, Mapping | None):
+            raise PuzzleError("domains map cells to their digits; for a grid, use satdoku.check()")
         self.puzzle = puzzle
         self.masks = puzzle.domains()
         for cell, digits in (limits or {}).items():

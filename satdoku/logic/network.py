@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from satdoku.deadline import NEVER, Deadline
 from satdoku.model.board import Board
 from satdoku.model.graph import Graph, graph_of, supported
 from satdoku.model.implied import strengthened
@@ -42,10 +43,18 @@ class Network:
             for cell in house.cells:
                 self.houses_of[cell].append(house)
 
-    def _sweep(self, index: int, masks: tuple[int, ...]) -> list[int]:
+    def _graph(self, index: int, deadline: Deadline = NEVER) -> Graph:
         if index not in self._graphs:
-            self._graphs[index] = graph_of(self.others[index], self._anything)
-        return supported(self._graphs[index], masks)
+            self._graphs[index] = graph_of(self.others[index], self._anything, deadline)
+        return self._graphs[index]
+
+    def unroll(self, deadline: Deadline) -> None:
+        """Build the graphs now, under a time limit: on a large board that takes seconds."""
+        for index in range(len(self.others)):
+            self._graph(index, deadline)
+
+    def _sweep(self, index: int, masks: tuple[int, ...]) -> list[int]:
+        return supported(self._graph(index), masks)
 
     def losses(self, index: int, domains: Sequence[int]) -> list[tuple[int, int]]:
         """The cells in which one of `others` rules digits out, each with a mask of those digits."""

@@ -73,11 +73,15 @@ class Position:
     def name(self, cells: Iterable[int], word: str = "and") -> str:
         return joined((self.board.cells[cell] for cell in cells), word)
 
+    def say(self, *digits: int, word: str = "and") -> str:
+        """Digits as the player sees them on the board."""
+        return joined(map(self.puzzle.symbol, digits), word)
+
     def placing(
         self, technique: str, cell: int, digit: int, reason: str, cells: Iterable[int] = ()
     ) -> Step:
         at = self.board.cells
-        sentence = f"{at[cell]} is {digit}: {reason}."
+        sentence = f"{at[cell]} is {self.say(digit)}: {reason}."
         return Step(
             technique, sentence, placed=((at[cell], digit),), cells=tuple(at[c] for c in cells)
         )
@@ -100,7 +104,7 @@ class Position:
         for cell, digit in gone:
             by_digit.setdefault(digit, []).append(cell)
         effect = "; ".join(
-            f"{d} leaves {self.name(where)}" for d, where in sorted(by_digit.items())
+            f"{self.say(d)} leaves {self.name(where)}" for d, where in sorted(by_digit.items())
         )
         removed = tuple((at[cell], digit) for cell, digit in gone)
         return Step(technique, f"{reason}, so {effect}.", (), removed, tuple(at[c] for c in cells))

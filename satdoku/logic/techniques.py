@@ -36,10 +36,10 @@ def elimination(p: Position) -> Iterator[Step]:
         cell = p.fresh.popleft()
         digit, peers = p.digits[cell], p.network.peers[cell]
         if twins := [peer for peer in peers if p.digits[peer] == digit]:
-            raise Contradiction(f"{p.name([cell, twins[0]])} would both be {digit}")
+            raise Contradiction(f"{p.name([cell, twins[0]])} would both be {p.say(digit)}")
         if targets := [peer for peer in peers if p.marks[peer] >> digit & 1]:
             yield p.removing(
-                "elimination", targets, 1 << digit, f"{p.name([cell])} is {digit}", [cell]
+                "elimination", targets, 1 << digit, f"{p.name([cell])} is {p.say(digit)}", [cell]
             )
 
 
@@ -82,7 +82,7 @@ def _locked(p: Position, technique: str, from_lines: bool, count: int | None) ->
                         continue
                     rest = [c for c in other.cells if p.marks[c] >> digit & 1 and c not in cells]
                     if rest:
-                        reason = f"In {house.rule}, {digit} fits only in {p.name(cells)}, all within {other.rule}"
+                        reason = f"In {house.rule}, {p.say(digit)} fits only in {p.name(cells)}, all within {other.rule}"
                         yield p.removing(technique, rest, 1 << digit, reason, cells)
 
 
@@ -104,7 +104,7 @@ def naked_subset(p: Position, n: int) -> Iterator[Step]:
             mask = reduce(or_, (p.marks[cell] for cell in cells))
             if mask.bit_count() == n:
                 if rest := [c for c in house if p.marks[c] & mask and c not in cells]:
-                    reason = f"In {rule}, {p.name(cells)} hold {joined(digits_of(mask))} among them"
+                    reason = f"In {rule}, {p.name(cells)} hold {p.say(*digits_of(mask))} among them"
                     yield p.removing(f"naked {_SUBSETS[n]}", rest, mask, reason, cells)
 
 
@@ -115,7 +115,7 @@ def hidden_subset(p: Position, n: int) -> Iterator[Step]:
             cells = sorted({cell for digit in digits for cell in where[digit]})
             others = p.board.all_digits & ~mask_of(digits)
             if len(cells) == n and any(p.marks[cell] & others for cell in cells):
-                reason = f"In {house.rule}, {joined(digits)} fit only in {p.name(cells)}"
+                reason = f"In {house.rule}, {p.say(*digits)} fit only in {p.name(cells)}"
                 yield p.removing(f"hidden {_SUBSETS[n]}", cells, others, reason, cells)
 
 
@@ -135,7 +135,7 @@ def fish(p: Position, n: int) -> Iterator[Step]:
                     c for i in spots if i not in chosen for c in spots[i] if across[c] in crossing
                 ]
                 if rest:
-                    reason = f"In {base}s {joined(chosen)}, {digit} fits only in {cover}s {joined(crossing)}"
+                    reason = f"In {base}s {joined(chosen)}, {p.say(digit)} fits only in {cover}s {joined(crossing)}"
                     yield p.removing(_FISH[n], rest, 1 << digit, reason, cells)
 
 
@@ -151,7 +151,7 @@ def xy_wing(p: Position) -> Iterator[Step]:
             if marks[a] ^ marks[b] == xy and (
                 rest := [c for c in peers[a] if marks[c] & z and c in peers[b]]
             ):
-                reason = f"Whether {p.name([pivot])} is {joined(digits_of(xy), 'or')}, one of {p.name([a, b])} is {z.bit_length() - 1}"
+                reason = f"Whether {p.name([pivot])} is {p.say(*digits_of(xy), word='or')}, one of {p.name([a, b])} is {p.say(*digits_of(z))}"
                 yield p.removing("xy-wing", rest, z, reason, [pivot, a, b])
 
 

@@ -11,7 +11,7 @@ from satdoku.errors import PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, names
 from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.model.rule import units
 
 
@@ -43,13 +43,19 @@ class Check(Displayable):
         """Every cell that breaks a rule, in row order."""
         return tuple(sorted({cell for violation in self.violations for cell in violation.cells}))
 
+    def __bool__(self) -> bool:
+        return self.status == "solved"
+
     def __str__(self) -> str:
         return "; ".join(map(str, self.violations)) or self.status
 
 
 def check(puzzle: Puzzle, grid: Grid | None = None) -> Check:
     """Check a grid, by default the givens themselves, against the puzzle."""
+    require_puzzle(puzzle)
     board = puzzle.board
+    if not isinstance(grid, Grid | None):
+        raise PuzzleError(f"expected a Grid, not {type(grid).__name__}; use parse(...).givens")
     if grid is not None and grid.board.size != board.size:
         raise PuzzleError(f"the grid has size {grid.board.size}, the puzzle size {board.size}")
     grid = puzzle.givens if grid is None else Grid(board, grid.digits)
@@ -58,7 +64,8 @@ def check(puzzle: Puzzle, grid: Grid | None = None) -> Check:
         board.cells, puzzle.givens.digits, puzzle.domains(), grid.digits, strict=True
     ):
         if digit and not allowed >> digit & 1:
-            what = f"the given {given}" if given and given != digit else "the list of candidates"
+            changed = given and given != digit
+            what = f"the given {puzzle.symbol(given)}" if changed else "the list of candidates"
             found.append(Violation(what, (cell,)))
     for rule in puzzle.all_rules:
         if cells := tuple(sorted(set(rule.offenders(grid)))):

@@ -46,7 +46,7 @@ class Puzzle(Displayable):
     ) -> None:
         if not isinstance(board, Board):
             raise PuzzleError("a Puzzle starts with a Board; to read text or lists, use parse()")
-        rules = tuple(rules)
+        rules = (rules,) if isinstance(rules, Rule) else tuple(rules)
         if rules:
             rules = tuple(_checked(rule, rules, board) for rule in rules)
         grid, limits = _grid(board, givens), None
@@ -75,6 +75,10 @@ class Puzzle(Displayable):
         """Whether the givens alone describe this puzzle."""
         return self.board.is_standard and not self.rules and self.candidates is None
 
+    def symbol(self, digit: int) -> str:
+        """A digit as the puzzle's source writes it."""
+        return self.alphabet[digit - 1] if self.alphabet else str(digit)
+
     def domains(self) -> list[int]:
         """A mask per cell of the digits that its own given or candidates allow."""
         if self.candidates is not None:
@@ -83,7 +87,10 @@ class Puzzle(Displayable):
         return [1 << digit if digit else anything for digit in self.givens.digits]
 
     def with_givens(self, givens: Givens) -> Puzzle:
-        """This puzzle with other givens in place of its own."""
+        """This puzzle with other givens in place of its own.
+
+        A given replaces its cell's candidates, so a cell whose given goes may take any digit.
+        """
         candidates = self.candidates and [
             self.board.digits if given and allowed else allowed
             for given, allowed in zip(self.givens.digits, self.candidates, strict=True)

@@ -15,6 +15,9 @@ from satdoku.model.cell import Cell, to_cell, to_cells
 from satdoku.model.grid import Grid
 from satdoku.model.primitives import AllDifferent, Primitive
 
+#: The metadata of a field that `among` fills in. Files leave it out, so it is never out of date.
+DERIVED = {"derived": True}
+
 
 def words_of(kind: type) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", kind.__name__).lower()

@@ -38,7 +38,7 @@ def _listed(items: Iterable[object]) -> str:
 
 
 def _clues(puzzle: Puzzle, cells: Iterable[Cell], rules: Iterable[object] = ()) -> str:
-    return _listed([*(f"{cell}={puzzle.givens[cell]}" for cell in cells), *rules])
+    return _listed([*(f"{cell}={puzzle.symbol(puzzle.givens[cell])}" for cell in cells), *rules])
 
 
 def verdict_story(verdict: Verdict) -> Story:
@@ -62,7 +62,7 @@ def diagnosis_summary(found: Diagnosis) -> str:
         clues = _clues(puzzle, found.remove, found.remove_rules)
         return f"none: take out {clues}" if clues else "none: even without its clues"
     if found.status == "multiple":
-        return f"multiple: add {_listed(f'{cell}={digit}' for cell, digit in found.add)}"
+        return "multiple: add " + _listed(f"{cell}={puzzle.symbol(d)}" for cell, d in found.add)
     if found.status == "unique":
         spare = _clues(puzzle, found.redundant, found.redundant_rules)
         return (

@@ -10,7 +10,7 @@ from satdoku.formats.files import PathLike, replacing, write_whole
 from satdoku.formats.writing import tidied
 from satdoku.model.checking import check
 from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.puzzle import Puzzle, require_puzzle
 from satdoku.render.findings import View
 from satdoku.render.picture import picture
 from satdoku.render.shapes import PAPER, Drawing, Group, Shape, Text, rectangle
@@ -77,6 +77,7 @@ def write_pages(
         raise OptionError("give at least one puzzle, and no solutions or one for each")
     boards, answers = [], []
     for number, (puzzle, grid) in enumerate(zip(listed, grids, strict=True), 1):
+        require_puzzle(puzzle)
         label = f"{number}. {puzzle.title}" if len(listed) > 1 else puzzle.title
         boards.append((label, View(puzzle)))
         if grid is not None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from satdoku.formats.symbols import symbols_of
+from satdoku.formats.text import UNDRAWN
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
 from satdoku.model.grid import Grid
@@ -72,11 +73,17 @@ def _walls(board: Board, rows: list[list[str]], width: int) -> Iterator[str]:
             )
 
 
+def _undrawn(puzzle: Puzzle) -> list[str]:
+    """A line that keeps a variant's board from being read back as a classic puzzle."""
+    families = dict.fromkeys(rule.family for rule in puzzle.rules)
+    return [f"{UNDRAWN} {', '.join(families)}"] if families else []
+
+
 def show(item: Puzzle | Grid) -> str:
     """A puzzle or a grid drawn as a board, for `print`."""
     if isinstance(item, Grid):
         return draw(Puzzle(item.board, givens=item))
-    return "\n".join([draw(item), *(f"with the {rule}" for rule in item.rules)])
+    return "\n".join([*_undrawn(item), draw(item), *(f"with the {rule}" for rule in item.rules)])
 
 
 def tell_story(story: Story, colour: bool = False) -> str:
@@ -84,7 +91,10 @@ def tell_story(story: Story, colour: bool = False) -> str:
     for part in story:
         if isinstance(part, str):
             parts.append(part)
-        elif part.candidates is not None:
+            continue
+        if not (part.grid and part.grid.is_full):
+            parts += _undrawn(part.puzzle)
+        if part.candidates is not None:
             parts.append(draw_candidates(part.puzzle, part.candidates))
         else:
             parts.append(draw(part.puzzle, part.grid, part.marked, colour))

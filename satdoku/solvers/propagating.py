@@ -94,6 +94,8 @@ class FastSearch(Search):
     def _from_the_top(self) -> Iterator[None]:
         layout, puzzle = self.layout, self.puzzle
         width, state = layout.width, layout.start
+        if puzzle.rules:
+            layout.network.unroll(self.deadline)
         if puzzle.candidates:
             for cell, domain in enumerate(puzzle.domains()):
                 self.deadline.check()

@@ -163,4 +163,6 @@ class WarmSearch(Search):
         return stats
 
     def close(self) -> None:
-        self.pool.give_back(self.engine, self.switch)
+        if self.assumptions:  # given back twice, it would serve two searches at once
+            self.assumptions = []
+            self.pool.give_back(self.engine, self.switch)

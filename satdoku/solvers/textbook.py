@@ -12,7 +12,6 @@ from satdoku.errors import OptionError
 from satdoku.logic.domains import Domains
 from satdoku.logic.network import Network, network
 from satdoku.model.cell import Cell, digits_of
-from satdoku.model.checking import check
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.solvers.base import Search
@@ -101,6 +100,9 @@ class TextbookSearch(Search):
         """The digits of the cell's domain that break no rule with the digits so far, rising."""
         if self.infer is not no_inference:
             return list(digits_of(domains[cell]))  # the inference has removed the others
+        return self._fitting(cell, domains)
+
+    def _fitting(self, cell: int, domains: list[int]) -> list[int]:
         taken = set(map(self.digits.__getitem__, self.network.peers[cell]))
         return [
             d
@@ -121,8 +123,9 @@ class TextbookSearch(Search):
     def _start(self) -> Iterator[SearchStep]:
         allow_depth(len(self.digits))
         domains = self.puzzle.domains()
-        if all(domains) and not check(self.puzzle).violations:
-            given = [cell for cell, digit in enumerate(self.digits) if digit]
+        given = [cell for cell, digit in enumerate(self.digits) if digit]
+        self.network.unroll(self.deadline)
+        if all(domains) and all(self._fitting(cell, domains) for cell in given):
             if self.infer(self.network, domains, given) is None:
                 yield from self.search(
                     [c for c, digit in enumerate(self.digits) if not digit], domains

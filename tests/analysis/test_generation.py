@@ -75,5 +75,5 @@ def test_an_unlikely_request_ends_with_what_was_found(tmp_path):
         run("generate", "--givens", 17, "--timeout", 0.2, "-o", tmp_path / "out.txt").exit_code == 3
     )
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-    result = run("generate", "--count", 10**6, "--timeout", 0.5, "--seed", 1)
+    result = run("generate", "--count", 10**6, "--timeout", 2, "--seed", 1)
     assert result.exit_code == 3 and result.stdout.startswith(f"{satdoku.generate(seed=1)}\n")

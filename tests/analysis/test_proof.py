@@ -65,3 +65,10 @@ def test_version_1_is_frozen():
     assert satdoku.verify(ROOT / "tests" / "data" / "proof-v1").status == "unique"
     clauses = frozen_clauses(satdoku.parse(WIKI), satdoku.parse(SOLVED).givens)
     assert hashlib.sha256(str(clauses).encode()).hexdigest()[:16] == "2acb6aefe5b818a3"
+
+
+def test_the_whole_puzzle_is_shown_beside_the_verdict(tmp_path):
+    _, (proved,) = run_json("prove", PUZZLES / "killer.toml", "-o", tmp_path)
+    _, (verified,) = run_json("verify", tmp_path)
+    assert proved["definition"] == verified["definition"] and verified["definition"]["rules"]
+    assert '"total"' in run("verify", tmp_path).stdout

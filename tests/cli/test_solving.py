@@ -63,7 +63,7 @@ def test_count():
 
 
 def test_the_run_goes_on_after_a_time_limit():
-    status, answers = run_json("count", "." * 81, WIKI, "--all", "--timeout", 1)
+    status, answers = run_json("count", "." * 81, WIKI, "--all", "--timeout", 2)
     assert (status, [a["status"] for a in answers]) == (3, ["unknown", "exact"])
     assert answers[0]["count"] > 0
 

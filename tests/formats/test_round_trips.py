@@ -10,7 +10,7 @@ import satdoku
 from satdoku import Board, InputError, OptionError, Puzzle
 from satdoku.formats.writing import WRITERS
 from tests.formats.test_families import SAMPLES, contents
-from tests.support import PUZZLES, SOLVED, WIKI, example, run
+from tests.support import CLASH, PUZZLES, SOLVED, WIKI, example, run
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=20)
 
@@ -34,7 +34,9 @@ def test_write_then_read_is_the_identity(name, data):
 
 
 @pytest.mark.parametrize("name", ["line", "csv", "tsv", "jsonl"])
-@pytest.mark.parametrize("title", ["a {", "[[", "x = [|", "\uff02", "see f-puzzles.com/1"])
+@pytest.mark.parametrize(
+    "title", ["a {", "[[", "x = [|", "\uff02", "see f-puzzles.com/1", "Daily #3", "0,solution"]
+)
 def test_a_title_does_not_decide_the_format(name, title):
     for size in 4, 9, 16:
         written = [Puzzle(Board(size), givens={"r1c2": size}, title=title)] * 2
@@ -88,13 +90,13 @@ def test_convert_command(tmp_path):
     assert run("convert", PUZZLES / "set.txt", "-o", tmp_path / "one.sdk").exit_code == 2
     assert run("convert", PUZZLES / "jigsaw.txt", "-o", tmp_path / "j.csv").exit_code == 2
     assert not list(tmp_path.iterdir())
-    (mine := tmp_path / "mine.txt").write_text(f"{WIKI}\n123\n")
+    (mine := tmp_path / "mine.csv").write_text(content := f"puzzle,rating\n{WIKI},3\n")
     assert (
         run("convert", mine, "-o", mine).exit_code
         == run("encode", WIKI, mine, "-o", mine).exit_code
         == 2
     )
-    assert mine.read_text() == f"{WIKI}\n123\n"
+    assert mine.read_text() == content
 
 
 def test_add_on_rules_are_drawn_for_viewers_and_read_back_without_a_warning(recwarn):
@@ -104,3 +106,16 @@ def test_add_on_rules_are_drawn_for_viewers_and_read_back_without_a_warning(recw
     assert data["line"][0]["lines"] == [["R1C1", "R1C2"]]
     assert (data["circle"][0]["cells"], data["circle"][0]["value"]) == (["R0C3"], "12")
     assert satdoku.parse(text) == puzzle and not recwarn
+
+
+def test_an_answer_in_the_place_of_a_solution_keeps_its_line():
+    printed = run("solve", CLASH, "123", WIKI, CLASH).stdout
+    assert [type(item) for item in contents(printed)] == [InputError] * 2 + [Puzzle, InputError]
+
+
+def test_a_variant_drawn_as_text_is_not_read_as_a_classic():
+    puzzle = example("anti-knight")
+    for text in satdoku.show(puzzle), run("check", PUZZLES / "anti-knight.toml").stdout:
+        assert "without its variant rules" in str(*contents(text))
+    solved = run("solve", PUZZLES / "anti-knight.toml").stdout
+    assert satdoku.parse(solved).givens == satdoku.solve(puzzle)

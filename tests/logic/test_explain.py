@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from itertools import islice
 from random import Random
@@ -135,3 +136,14 @@ def test_hint_and_rate():
     assert (status, satdoku.solve(example("hard"))[cell]) == (0, digit)
     assert run("explain", WIKI, "--hint").stdout.count("\n") == 1
     assert run("rate", WIKI, "." * 16).stdout == f"{WIKI}\teasy\n{'.' * 16}\tmultiple\n"
+
+
+def test_sentences_use_the_symbols_on_the_board():
+    puzzle = satdoku.parse("W.R.\n..O.\n.W.R\n.R..", alphabet="WORD")
+    found = satdoku.explain(puzzle)
+    for step in found.steps:
+        assert not re.search(r"(is|so) [0-9]", step.sentence)
+        assert all(f"{cell} is {'WORD'[d - 1]}:" in step.sentence for cell, d in step.placed)
+    assert found and any(step.placed for step in found.steps)
+    loose = run("diagnose", "W.R.\n....\n....\n....", "--alphabet", "WORD").stdout
+    assert re.match(r"multiple: add (r.c.=[WORD](, |\n))+The digits", loose)

@@ -7,7 +7,7 @@ import pytest
 import satdoku
 from satdoku import Board, Cell, Grid, Puzzle, PuzzleError
 from satdoku.model.checking import is_solution
-from tests.support import ALL_4X4, BOARD_4X4, PUZZLES, SOLVED, WIKI, WIKI_DIGITS, example
+from tests.support import ALL_4X4, BOARD_4X4, CLASH, PUZZLES, SOLVED, WIKI, WIKI_DIGITS, example
 
 
 @pytest.mark.parametrize(
@@ -83,3 +83,25 @@ def test_the_examples_are_as_documented():
     assert set(table) == {path.name for path in PUZZLES.iterdir()} - {"README.md"}
     for name, expected in table.items():
         assert {satdoku.count(p, 100) for p in satdoku.read(PUZZLES / name)} == {int(expected)}
+
+
+def test_a_result_is_true_only_if_it_is_the_good_one():
+    good, clash = satdoku.parse(SOLVED), satdoku.parse(CLASH)
+    for ask in satdoku.check, satdoku.check_unique, satdoku.diagnose, satdoku.explain:
+        assert ask(good) and not ask(clash)
+    assert not satdoku.check(satdoku.parse(WIKI))
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda p: satdoku.check(p, SOLVED),
+        lambda p: satdoku.check(p.givens),
+        lambda p: satdoku.goal_check(p, p.givens),
+        lambda p: satdoku.write_pages([p.givens], "never.svg"),
+        lambda p: satdoku.crosscheck([p], solvers=[print]),
+    ],
+)
+def test_usual_slips_get_our_own_errors(slip):
+    with pytest.raises(satdoku.SatdokuError):
+        slip(satdoku.parse(WIKI))

@@ -1,4 +1,5 @@
 import hashlib
+import json
 from dataclasses import dataclass
 from functools import cache
 from random import Random
@@ -7,7 +8,7 @@ import pytest
 
 import satdoku
 from satdoku import BACKENDS, Board, Puzzle, rules
-from satdoku.analysis.decorating import guess
+from satdoku.analysis.decorating import guess, kept_by
 from satdoku.encodings.frozen import frozen_clauses
 from satdoku.model.rules.catalogue import RULES
 from tests.support import ALL_4X4, BOARD_4X4, PUZZLES, SOLVED, example, run, run_json
@@ -49,6 +50,8 @@ def test_every_backend_finds_exactly_the_grids_that_the_rule_allows(name, size):
     )
     assert found.status == "correct", found
     assert found.accepted < found.total
+    if size == 6 and name not in ("non-consecutive", "no-ratio", "anti-king"):  # tested below
+        assert found.accepted or satdoku.check_rule(telling(name, 4), base(4)).accepted
 
 
 # Worked out by hand on the Wikipedia solution, whose first rows are 534678912, 672195348, 198342567.
@@ -85,14 +88,91 @@ def test_what_the_rules_mean(kept, broken):
         assert (satdoku.solve(puzzle) is not None) == holds
 
 
-def test_dots_exempt_their_pairs_from_the_negative_rules():
-    marked = [rules.BlackDot("r1c2 r1c1", 3), rules.XV("r2c1 r2c2", 5)]
-    *_, ratio, xv = Puzzle(BOARD_4X4, [*marked, rules.NoRatio(), rules.NoXV()]).rules
-    assert (str(ratio.exempt), ratio.ratios, str(xv.exempt)) == (
-        "((r1c1, r1c2),)",
-        (3,),
-        "((r2c1, r2c2),)",
-    )
+NEGATIVE_FORMS = {
+    "non-consecutive": (rules.NonConsecutive, lambda a, b: abs(a - b) == 1),
+    "no-ratio": (rules.NoRatio, lambda a, b: 2 in (a / b, b / a)),
+    "no-xv": (rules.NoXV, lambda a, b: a + b == 5),
+}
+
+
+@pytest.mark.parametrize("name", NEGATIVE_FORMS)
+def test_a_negative_rule_among_its_marks(name):
+    kind, needs_mark = NEGATIVE_FORMS[name]
+    pairs = [(a, b) for a in BOARD_4X4.cells for b in BOARD_4X4.neighbours(a) if a < b]
+
+    def marked(grid):
+        return [(a, b) for a, b in pairs if needs_mark(grid[a], grid[b])]
+
+    *marks, negative = kept_by(ALL_4X4[7], kind, Random(0))
+    puzzle = Puzzle(BOARD_4X4, [*marks, negative])
+    expected = {grid for grid in ALL_4X4 if marked(grid) == marked(ALL_4X4[7])}
+    for backend in BACKENDS:
+        assert set(satdoku.solutions(puzzle, backend)) == expected
+
+    # Once a mark is erased, from the puzzle or from its file, the rule covers that pair.
+    erased = Puzzle(BOARD_4X4, [*marks[1:], negative])
+    stored = json.loads(satdoku.convert(puzzle, "jsonl"))
+    del stored["rules"][0]
+    assert puzzle.with_rules(puzzle.rules[1:]) == satdoku.parse(json.dumps(stored)) == erased
+    assert satdoku.check(erased, ALL_4X4[7]).status == "broken"
+    found = satdoku.diagnose(puzzle.with_givens(ALL_4X4[7]))
+    assert found.redundant_rules == puzzle.rules[-1:]
+
+
+def test_the_ratios_are_those_of_the_dots_that_are_left():
+    puzzle = Puzzle(BOARD_4X4, [rules.BlackDot("r1c2 r1c1", 3), rules.NoRatio()])
+    assert puzzle.rules[1].banned == (3,)
+    assert puzzle.with_rules(puzzle.rules[1:]) == Puzzle(BOARD_4X4, [rules.NoRatio()])
+
+
+def test_a_repair_under_a_negative_rule_works():
+    marks = kept_by(ALL_4X4[7], rules.NoXV, Random(0))
+    puzzle = Puzzle(BOARD_4X4, [rules.XV(marks[0].cells, 10), *marks[1:]], ALL_4X4[7])
+    found = satdoku.diagnose(puzzle)
+    rest = [rule for rule in puzzle.rules if rule not in found.remove_rules]
+    assert found.status == "none" and satdoku.solve(puzzle.with_rules(rest).without(*found.remove))
+
+
+def test_anti_king_where_it_has_solutions():
+    base = satdoku.solve(Puzzle(Board(6), [rules.AntiKing()]))
+    loose = Puzzle(Board(6), givens=base.digits[:18] + (0,) * 18)
+    found = satdoku.check_rule(rules.AntiKing(), loose, ["sat", "cpsat", "backtrack"])
+    assert found and 0 < found.accepted < found.total
+
+
+@pytest.mark.parametrize(
+    "rule", [rules.Even("r1c1 r3c3"), rules.Palindrome("r1c1 r1c2 r2c3 r3c3")], ids=str
+)
+def test_givens_that_break_a_part_of_a_rule(rule):
+    puzzle = Puzzle(BOARD_4X4, [rule], {"r1c1": 3, "r3c3": 2})
+    assert (0, 0) in satdoku.check(puzzle).cells
+
+
+def test_brute_force_sees_a_part_that_the_givens_fill():
+    @dataclass(frozen=True)
+    class Ones(EvenTotal):
+        def holds(self, grid):
+            return all(grid[cell] == 1 for cell in self.cells)
+
+        def lower(self, board):
+            return [satdoku.Table([cell], [1]) for cell in self.cells]
+
+    puzzle = Puzzle(BOARD_4X4, [Ones("r1c1 r3c3")], {"r1c1": 3})
+    assert satdoku.solve(puzzle, satdoku.Backtrack("rows", "none")) is None
+
+
+def test_graphs_are_built_under_the_time_limit():
+    puzzle = Puzzle(Board(36), [rules.Sandwich(f"r0c{c}", 300) for c in range(1, 37)])
+    for backend in "backtrack", satdoku.Backtrack("rows"):
+        assert satdoku.check_unique(puzzle, backend, timeout=0.05).status == "unknown"
+    for ask in satdoku.explain, satdoku.hint, satdoku.diagnose:
+        assert ask(puzzle, timeout=0.05).status == "unknown"
+
+
+def test_a_check_of_nothing_is_refused():
+    for base, backends in (Puzzle(BOARD_4X4, givens=[1] * 16), ["sat"]), (None, []):
+        with pytest.raises(satdoku.OptionError, match="nothing is checked"):
+            satdoku.check_rule(rules.Odd("r1c1"), base, backends)
 
 
 @pytest.mark.parametrize(

@@ -177,3 +177,12 @@ def test_a_search_that_ran_out_of_time_does_not_then_say_none(backend):
         search.solve()
     with pytest.raises(satdoku.OutOfTime):
         search.solve()
+
+
+def test_a_search_closed_twice_does_not_lend_its_solver_twice():
+    backend, puzzle = satdoku.Sat("glucose3"), example("wikipedia")
+    search = backend.open_warm(puzzle, Deadline())
+    search.close()
+    search.close()
+    first, second = (backend.open_warm(puzzle, Deadline()) for _ in range(2))
+    assert first.engine is not second.engine

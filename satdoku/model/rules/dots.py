@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations, pairwise
 from typing import ClassVar
 
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, to_cells
 from satdoku.model.primitives import Primitive, Table
-from satdoku.model.rule import Rule
+from satdoku.model.rule import DERIVED, Rule
 from satdoku.model.rules.base import (
     OnCells,
     OnPairs,
@@ -89,21 +89,25 @@ class XV(Dot):
         yield Table(self.cells, [(d, self.value - d) for d in board.digits])
 
 
+def _in_order(pairs: Iterable[tuple[Cell, ...]]) -> tuple[tuple[Cell, ...], ...]:
+    return tuple(sorted({tuple(sorted(to_cells(pair))) for pair in pairs}))
+
+
 @dataclass(frozen=True)
 class Negative(OnPairs):
     """A rule for all edge neighbours but the pairs that have a mark or are listed as `exempt`."""
 
     exempt: tuple[tuple[Cell, ...], ...] = ()
+    marked: tuple[tuple[Cell, ...], ...] = field(default=(), kw_only=True, metadata=DERIVED)
 
     marks: ClassVar[tuple[type[Dot], ...]] = (WhiteDot, BlackDot)
 
     def among(self, rules: Sequence[Rule]) -> Rule:
         marked = (rule.cells for rule in rules if isinstance(rule, self.marks))
-        pairs = {tuple(sorted(to_cells(pair))) for pair in (*marked, *self.exempt)}
-        return replace(self, exempt=tuple(sorted(pairs)))
+        return replace(self, exempt=_in_order(self.exempt), marked=_in_order(marked))
 
     def pairs(self, board: Board) -> Iterable[Pair]:
-        exempt = set(self.exempt)
+        exempt = {*self.exempt, *self.marked}
         return [pair for pair in moves(board, (0, 1), (1, 0)) if pair not in exempt]
 
 
@@ -124,19 +128,20 @@ class NoRatio(Negative):
     """Edge neighbours with no dot are in no ratio of a black dot or of `ratios`; failing both, 2."""
 
     ratios: tuple[int, ...] = ()
+    banned: tuple[int, ...] = field(default=(2,), kw_only=True, metadata=DERIVED)
 
     def among(self, rules: Sequence[Rule]) -> Rule:
         used = [*self.ratios, *(rule.value for rule in rules if isinstance(rule, BlackDot))]
         for ratio in used:
             require_number(ratio, "ratio")
-        return Negative.among(replace(self, ratios=tuple(sorted(set(used)))), rules)
+        return Negative.among(replace(self, banned=tuple(sorted(set(used or [2])))), rules)
 
     def fits(self, a: int, b: int, size: int) -> bool:
-        return max(a, b) / min(a, b) not in (self.ratios or (2,))
+        return max(a, b) / min(a, b) not in self.banned
 
     def lower(self, board: Board) -> Iterator[Primitive]:
         allowed = pairs_where(
-            board, lambda a, b: all(a != k * b and b != k * a for k in self.ratios or (2,))
+            board, lambda a, b: all(a != k * b and b != k * a for k in self.banned)
         )
         return (Table(pair, allowed) for pair in self.pairs(board))
 

@@ -63,11 +63,14 @@ class SlowThermometer(Thermometer):
 
 
 @dataclass(frozen=True)
-class Palindrome(Line):
+class Palindrome(Line, OnPairs):
     """The line reads the same from both ends."""
 
-    def holds(self, grid: Grid) -> bool:
-        return self.digits(grid) == self.digits(grid)[::-1]
+    def pairs(self, board: Board) -> Iterable[Pair]:
+        return zip(self.cells, reversed(self.cells), strict=True)
+
+    def fits(self, a: int, b: int, size: int) -> bool:
+        return a == b
 
     def lower(self, board: Board) -> Iterator[Primitive]:
         for i in range(len(self.cells) // 2):

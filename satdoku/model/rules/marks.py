@@ -24,7 +24,10 @@ class Odd(OnCells):
     """The cells hold odd digits."""
 
     def holds(self, grid: Grid) -> bool:
-        return all(grid[cell] % 2 == 1 for cell in self.cells)
+        return not any(self.offenders(grid))
+
+    def offenders(self, grid: Grid) -> Iterator[Cell]:
+        return (cell for cell in self.cells if grid[cell] and grid[cell] % 2 != 1)
 
     def lower(self, board: Board) -> Iterator[Primitive]:
         return (Table([cell], board.digits[::2]) for cell in self.cells)
@@ -35,7 +38,10 @@ class Even(OnCells):
     """The cells hold even digits."""
 
     def holds(self, grid: Grid) -> bool:
-        return all(grid[cell] % 2 == 0 for cell in self.cells)
+        return not any(self.offenders(grid))
+
+    def offenders(self, grid: Grid) -> Iterator[Cell]:
+        return (cell for cell in self.cells if grid[cell] and grid[cell] % 2 != 0)
 
     def lower(self, board: Board) -> Iterator[Primitive]:
         return (Table([cell], board.digits[1::2]) for cell in self.cells)
