@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from satdoku.deadline import NEVER, Deadline
@@ -11,6 +14,18 @@ from satdoku.encodings.catalogue import ENCODINGS, Direct, Encoding
 from satdoku.encodings.formula import Formula
 from satdoku.errors import OptionError
 from satdoku.model.puzzle import Puzzle
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Clauses hold no cycles, yet searching them for some takes a third of the time to build."""
+    if was_on := gc.isenabled():  # else it is the caller's choice, or another thread's pause
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -47,8 +62,9 @@ class CnfOptions:
         builder = Builder(
             puzzle, self.at_most_one(), self.reduces(puzzle), self.numbering, self.implied, deadline
         )
-        self.encoder()(builder)
-        return builder.finish()
+        with _collector_paused():
+            self.encoder()(builder)
+            return builder.finish()
 
 
 def to_cnf(

@@ -1,3 +1,4 @@
+import gc
 from collections import Counter
 from itertools import count, product
 
@@ -114,3 +115,17 @@ def test_the_relaxation():
 def test_the_ilp_solver_is_silent(capfd):
     assert satdoku.count(example("ambiguous"), backend="ilp") == 5
     assert capfd.readouterr() == ("", "")
+
+
+def test_building_leaves_the_garbage_collector_as_it_was():
+    def failing(builder):
+        raise ZeroDivisionError
+
+    try:
+        for switch, expected in (gc.disable, False), (gc.enable, True):
+            switch()
+            with pytest.raises(ZeroDivisionError):
+                satdoku.to_cnf(satdoku.Puzzle(satdoku.Board(4)), failing)
+            assert gc.isenabled() == expected
+    finally:
+        gc.enable()

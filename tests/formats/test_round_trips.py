@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ import satdoku
 from satdoku import Board, InputError, OptionError, Puzzle
 from satdoku.formats.writing import WRITERS
 from tests.formats.test_families import SAMPLES, contents
-from tests.support import CLASH, PUZZLES, SOLVED, WIKI, example, run
+from tests.support import CLASH, PUZZLES, SOLVED, WIKI, example, run, spawn
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=20)
 
@@ -119,3 +120,9 @@ def test_a_variant_drawn_as_text_is_not_read_as_a_classic():
         assert "without its variant rules" in str(*contents(text))
     solved = run("solve", PUZZLES / "anti-knight.toml").stdout
     assert satdoku.parse(solved).givens == satdoku.solve(puzzle)
+
+
+def test_convert_writes_utf_8_into_a_pipe_in_any_locale():
+    env = os.environ | {"PYTHONIOENCODING": "ascii"}
+    with spawn("convert", "-", "--to", "toml", env=env, encoding="utf-8") as process:
+        assert satdoku.parse(process.communicate(f"{WIKI} # Noël")[0]).title == "Noël"
