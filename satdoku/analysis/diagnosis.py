@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from satdoku.analysis.solving import decide
+from satdoku.analysis.solving import decided
 from satdoku.analysis.switchboard import Switchboard, minimal_core
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
@@ -92,30 +92,21 @@ def _leaning_on(puzzle: Puzzle, rules: Collection[Rule]) -> tuple[Rule, ...]:
     return tuple(rule for rule in rest if rule.among(rest) != rule)
 
 
-def _status(puzzle: Puzzle, board: Switchboard) -> str:
-    if (status := decide(puzzle, Sat(), board.deadline).status) == "unknown":
-        raise OutOfTime
-    return status
-
-
 def _unique(board: Switchboard, everything: list[int], solution: Grid, other: int) -> Diagnosis:
-    # A second solution would have to break the very clue that is taken out.
-    givens = set(board.givens.values())
-    spare = [
-        x
-        for x in everything
-        if not board.allows([*_without(everything, x), -x if x in givens else other])
-    ]
-    cells, switched_off = _named(board, spare)
+    puzzle = board.puzzle
 
-    def can_go(rule: Rule) -> bool:
-        if not _leaning_on(board.puzzle, [rule]):
-            return rule in switched_off
-        erased = _erased(board.puzzle, [rule])
-        return is_solution(erased, solution) and _status(erased, board) == "unique"
+    def rule_can_go(rule: Rule, switch: int) -> bool:
+        if not _leaning_on(puzzle, [rule]):
+            return not board.allows([*_without(everything, switch), other])
+        erased = _erased(puzzle, [rule])
+        return is_solution(erased, solution) and bool(decided(erased, Sat(), board.deadline))
 
-    rules = tuple(filter(can_go, board.rules))
-    return Diagnosis(board.puzzle, "unique", solution, redundant=cells, redundant_rules=rules)
+    rules = tuple(rule for rule, switch in board.rules.items() if rule_can_go(rule, switch))
+    # A second solution would have to break the very given that is taken out.
+    cells = tuple(
+        cell for cell, x in board.givens.items() if not board.allows([*_without(everything, x), -x])
+    )
+    return Diagnosis(puzzle, "unique", solution, redundant=cells, redundant_rules=rules)
 
 
 def _ambiguous(board: Switchboard, everything: list[int], solution: Grid, other: int) -> Diagnosis:
@@ -152,7 +143,8 @@ def _impossible(board: Switchboard, backend: Sat, everything: list[int]) -> Diag
 
     puzzle = board.puzzle
     if leaning := _leaning_on(puzzle, remove_rules):
-        if _status(_erased(puzzle, remove_rules).without(*remove), board) == "none":
+        repaired = _erased(puzzle, remove_rules).without(*remove)
+        if decided(repaired, Sat(), board.deadline).status == "none":
             remove_rules += leaning
     with Switchboard(puzzle, backend, board.deadline, units=True) as units:
         fixed = [units.givens[cell] for cell in conflict]

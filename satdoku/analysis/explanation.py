@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 
 from satdoku.analysis.sat_step import SatSteps
-from satdoku.analysis.solving import Verdict, decide, verified
+from satdoku.analysis.solving import Verdict, decided, verified
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
 from satdoku.errors import OptionError, OutOfTime
@@ -58,10 +58,7 @@ def _steps(position: Position, ladder: Ladder, deadline: Deadline) -> Iterator[t
 
 def _verdict(puzzle: Puzzle, deadline: Deadline) -> Verdict:
     backend = Backtrack() if puzzle.size <= 9 and not puzzle.rules else Sat()
-    verdict = decide(puzzle, backend, deadline)
-    if verdict.status == "unknown":
-        raise OutOfTime
-    return verdict
+    return decided(puzzle, backend, deadline)
 
 
 def _all_steps(

@@ -111,6 +111,13 @@ def decide(puzzle: Puzzle, backend: Backend, deadline: Deadline, stats: Stats = 
     return Verdict(puzzle, status, *found)
 
 
+def decided(puzzle: Puzzle, backend: Backend, deadline: Deadline) -> Verdict:
+    """Like `decide`, for a step of a larger question: it raises `OutOfTime` in place of `unknown`."""
+    if (verdict := decide(puzzle, backend, deadline)).status == "unknown":
+        raise OutOfTime
+    return verdict
+
+
 def solve(
     puzzle: Puzzle,
     backend: str | Backend = "sat",

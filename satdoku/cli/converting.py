@@ -98,9 +98,8 @@ def convert(inputs: Inputs, to: str | None, batch: Batch, as_json: bool) -> int:
     if not as_json and name not in WRITERS:
         raise click.UsageError("give --to FORMAT, or --json")
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(
-            encoding="utf-8", errors="replace"
-        )  # as with -o, whatever the locale
+        # As with -o, whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     question = Convert(to=name, as_json=as_json)
     with outlet_for(batch.output, batch.resume, inputs) as outlet:
         with closing(replies(question, after(inputs, outlet.statuses.total()), batch)) as answers:

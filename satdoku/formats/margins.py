@@ -46,9 +46,9 @@ def margin_doubts(table: Table, inner: Table) -> list[str]:
     """A spreadsheet saves the empty cells above and left of a grid, but may drop its last ones."""
     if len(inner) < len(table):
         return [f"empty rows and columns were taken for a margin; if not, pass --size {len(table)}"]
-    edges = {"row": inner[0][1], "column": [cell for _, cells in inner for cell in cells[:1]]}
     if set(inner[-1][0].text).isdisjoint(",;\t"):
         return []
+    edges = {"row": inner[0][1], "column": [cell for _, cells in inner for cell in cells[:1]]}
     return [
         f"the empty first {name} was read as blanks; if it is a margin, write 0 in the blanks"
         for name, cells in edges.items()

@@ -56,25 +56,21 @@ def looks_like_cells(word: str) -> bool:
     return len(word.translate(_NOT_CELLS)) * 4 <= len(word)
 
 
-def _without_moves(span: Span) -> Span:
-    """HoDoKu writes `+4` for a digit that the player placed, which is no given."""
-    cells = list(re.finditer(r"\+[1-9]|.", "".join(span.symbols)))
-    if len(cells) != 81:
-        return span
-    symbols = "".join(cell[0] if len(cell[0]) == 1 else "." for cell in cells)
-    return Span(symbols, [span.columns[cell.start()] for cell in cells], span.end)
+def _word_span(word: re.Match[str], has_moves: bool) -> Span | None:
+    """A word, if it is made of cells. HoDoKu writes `+4` for a player's move, which is no given."""
+    symbols = word[0]
+    columns: Sequence[int] = range(word.start() + 1, word.end() + 1)
+    if has_moves and len(cells := list(re.finditer(r"\+[1-9]|.", symbols))) == 81:
+        symbols = "".join(cell[0] if len(cell[0]) == 1 else "." for cell in cells)
+        columns = [columns[cell.start()] for cell in cells]
+    return Span(symbols, columns, word.end()) if looks_like_cells(symbols) else None
 
 
 def _characters(text: str) -> list[Span]:
     """The longest words that are made of cells. A shorter one is an id, a hash or a rating."""
-    spans = [
-        Span(match[0], range(match.start() + 1, match.end() + 1), match.end())
-        for match in _FIELD.finditer(text)
-        if len(match[0]) >= 14
-    ]
-    if _HODOKU.match(text):
-        spans = list(map(_without_moves, spans))
-    spans = [span for span in spans if looks_like_cells("".join(span.symbols))]
+    has_moves = bool(_HODOKU.match(text))
+    words = (word for word in _FIELD.finditer(text) if len(word[0]) >= 14)
+    spans = [span for word in words if (span := _word_span(word, has_moves))]
     longest = max((len(span.symbols) for span in spans), default=0)
     # A puzzle that was cut short must not leave its solution to be taken for the puzzle.
     return [

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -25,9 +25,9 @@ def _rows(sheet: Any, values_only: bool = True) -> Iterator[Sequence[Any]]:
     return (row[:MAX_COLUMNS] for row in sheet.iter_rows(values_only=values_only))
 
 
-def _head(sheet: Any, values_only: bool = True) -> Iterator[tuple[tuple[int, int], Any]]:
-    rows = enumerate(islice(_rows(sheet, values_only), HEAD_ROWS))
-    return (((r, c), cell) for r, row in rows for c, cell in enumerate(row) if cell is not None)
+def _head(rows: Iterator[Sequence[Any]]) -> Iterator[tuple[tuple[int, int], Any]]:
+    first = enumerate(islice(rows, HEAD_ROWS))
+    return (((r, c), cell) for r, row in first for c, cell in enumerate(row) if cell is not None)
 
 
 def _whole(value: Any) -> Any:
@@ -48,7 +48,7 @@ def may_hold_puzzles(sheet: Any) -> bool:
 def _frame(sheet: Any) -> tuple[range, range]:
     """The rows and the columns between the outermost borders."""
     across, down = set[int](), set[int]()
-    for (r, c), cell in _head(sheet, values_only=False):
+    for (r, c), cell in _head(_rows(sheet, values_only=False)):
         sides = (getattr(cell.border, side, None) for side in ("top", "bottom", "left", "right"))
         places = (across, r), (across, r + 1), (down, c), (down, c + 1)
         for side, (lines, place) in zip(sides, places, strict=True):
@@ -109,24 +109,27 @@ def _lines(rows: Iterable[tuple[int, Sequence[Any]]], width: int) -> Iterator[Li
         yield index + 1, text.getvalue().replace("\n", " ")
 
 
-def sheet_lines(sheet: Any, size: int | None) -> tuple[Iterator[Line], list[str] | None]:
-    """The lines; and if the sheet is one grid, the doubts about its place."""
-    values = {at: _whole(value) for at, value in _head(sheet)}
-    is_short = not any(v is not None for row in islice(_rows(sheet), HEAD_ROWS, None) for v in row)
-    if not (found := is_short and _place(sheet, values, size)):
-        return _lines(enumerate(_rows(sheet)), max((c + 1 for _, c in values), default=0)), None
-    rows, columns, doubts = found
-    title = [(r, [v]) for (r, _), v in values.items() if r < rows[0] and _is_note(v)][-1:]
-    grid = [(r, [values.get((r, c), 0) for c in columns]) for r in rows]
-    return _lines(title + grid, len(columns)), doubts
-
-
-def unsaved_formulas(sheet: Any, with_formulas: Any) -> list[str]:
+def _formula_doubts(values: Values, with_formulas: Any) -> list[str]:
     """A program that writes a formula does not work it out, and then the cell looks empty."""
-    empty = dict(_head(with_formulas)).keys() - dict(_head(sheet)).keys()
-    if not empty:
+    if not (empty := dict(_head(_rows(with_formulas))).keys() - values.keys()):
         return []
     row, column = min(empty)
     return [
         f"the formula in row {row + 1}, column {column + 1} has no value, and is read as a blank"
     ]
+
+
+def sheet_lines(
+    sheet: Any, size: int | None, with_formulas: Callable[[str], Any]
+) -> tuple[Iterator[Line], list[str]]:
+    """The lines, and any doubts. `with_formulas` opens a sheet by title, with formulas for values."""
+    unread = _rows(sheet)
+    values = {at: _whole(value) for at, value in _head(unread)}
+    is_short = not any(value is not None for row in unread for value in row)
+    if not (found := is_short and _place(sheet, values, size)):
+        return _lines(enumerate(_rows(sheet)), max((c + 1 for _, c in values), default=0)), []
+    rows, columns, doubts = found
+    title = [(r, [v]) for (r, _), v in values.items() if r < rows[0] and _is_note(v)][-1:]
+    grid = [(r, [values.get((r, c), 0) for c in columns]) for r in rows]
+    doubts += _formula_doubts(values, with_formulas(sheet.title))
+    return _lines(title + grid, len(columns)), doubts

@@ -14,7 +14,7 @@ from typing import IO, Any
 from satdoku.errors import InputError
 from satdoku.formats.dataset import Columns
 from satdoku.formats.record import Hints, Line, Record, attempt
-from satdoku.formats.sheets import may_hold_puzzles, sheet_lines, unsaved_formulas
+from satdoku.formats.sheets import may_hold_puzzles, sheet_lines
 from satdoku.formats.values import SOLUTION_NAMES, find_name
 
 MAX_UNPACKED = 1 << 29  # bytes in a workbook, and in one row group of a Parquet file
@@ -65,18 +65,16 @@ def read_xlsx(stream: IO[bytes], hints: Hints, read_lines: ReadLines) -> Iterato
         every = book(True).worksheets
         for sheet in list(filter(may_hold_puzzles, every)) or every:
             try:
-                lines, doubts = sheet_lines(sheet, hints.size)
+                lines, doubts = sheet_lines(sheet, hints.size, lambda title: book(False)[title])
                 found: Iterable[Record] = read_lines(lines, hints)
-                if doubts is not None:  # one grid, in which an empty cell is a blank
-                    doubts += unsaved_formulas(sheet, book(False)[sheet.title])
             except InputError as error:
-                found, doubts = [Record(error)], None
+                found, doubts = [Record(error)], []
             for record in found:
                 if isinstance(bad := record.content, InputError):
                     cause = f"in sheet {sheet.title!r}: {bad.cause}"
                     yield Record(InputError(cause, line=bad.line), record.line)
                 else:
-                    yield record._replace(warnings=[*record.warnings, *(doubts or ())])
+                    yield record._replace(warnings=[*record.warnings, *doubts])
 
 
 def read_parquet(stream: IO[bytes], hints: Hints) -> Iterator[Record]:
