@@ -83,11 +83,11 @@ from .problem.lowering import problem_of as problem_of
 from .problem.problem import (
     Choice as Choice,
     Distinct as Distinct,
-    Pair as Pair,
+    Partners as Partners,
     Paths as Paths,
     Piece as Piece,
     Problem as Problem,
-    Sum as Sum,
+    Total as Total,
 )
 from .solvers.auto import Auto as Auto
 from .solvers.backtrack.backend import Backtrack as Backtrack

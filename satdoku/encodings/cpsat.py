@@ -12,14 +12,23 @@ from satdoku.deadline import NEVER, Deadline
 from satdoku.encodings.cnf.constraints import Target, Writer
 from satdoku.encodings.cnf.formula import model_grid
 from satdoku.encodings.cnf.options import CnfOptions
-from satdoku.encodings.models import Model, require_model, written_by
+from satdoku.encodings.models import ModelChoice, require_model, written_by
 from satdoku.errors import PuzzleError, SolverError
 from satdoku.model.cell import CellLike, digits_of, span
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.problem.lowering import problem_of
 from satdoku.problem.objective import Weights, objective_if_any
-from satdoku.problem.problem import Choice, Constraint, Distinct, Graph, Objective, Pair, Paths, Sum
+from satdoku.problem.problem import (
+    Choice,
+    Constraint,
+    Distinct,
+    Graph,
+    Objective,
+    Partners,
+    Paths,
+    Total,
+)
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
@@ -61,7 +70,7 @@ class CpSatModel:
         self,
         puzzle: Puzzle,
         deadline: Deadline = NEVER,
-        model: Model = "boolean",
+        model: ModelChoice = "boolean",
         objective: Objective | None = None,
     ) -> None:
         from ortools.sat.python import cp_model
@@ -119,12 +128,12 @@ class CpSatModel:
             clauses.deadline.check()
             if isinstance(constraint, Distinct):
                 text += self._all_different(constraint)
-            elif isinstance(constraint, Sum) and not _is_cage(constraint):
+            elif isinstance(constraint, Total) and not _is_cage(constraint):
                 self._linear(constraint)
             else:
                 clauses.write(constraint)
 
-    def _write_integers(self, clauses: Writer, model: Model) -> None:
+    def _write_integers(self, clauses: Writer, model: ModelChoice) -> None:
         problem = self._problem
         every = [self._integer(variable).index for variable in range(len(self._domains))]
         self.integers = every[: problem.answers]
@@ -142,11 +151,11 @@ class CpSatModel:
         cells = [self._integers[variable] for variable in constraint.variables]
         is_plain = not when and len(set(constraint.variables)) == len(cells)
         match constraint:
-            case Sum():
+            case Total():
                 self._linear(constraint, when)
             case Distinct() if is_plain:
                 self.model.add_all_different(cells)
-            case Pair(variables=(a, b), supports=supports) if is_plain:
+            case Partners(variables=(a, b), supports=supports) if is_plain:
                 mine, theirs = self._domains[a], self._domains[b]
                 rows = [(x, y) for x in digits_of(mine) for y in digits_of(supports[x] & theirs)]
                 self.model.add_allowed_assignments(cells, rows)
@@ -163,7 +172,7 @@ class CpSatModel:
             case _:
                 clauses.write(constraint)
 
-    def _linear(self, total: Sum, when: int = 0) -> None:
+    def _linear(self, total: Total, when: int = 0) -> None:
         terms: dict[int, int] = {}
         for place, variable in enumerate(total.variables):
             if not total.counted:
@@ -261,7 +270,7 @@ class CpSatModel:
         return self
 
 
-def _is_cage(total: Sum) -> bool:
+def _is_cage(total: Total) -> bool:
     """Clauses about a cage's combinations say more than a linear constraint does."""
     return total.distinct and not total.counted and len(total.variables) > 1
 
@@ -287,7 +296,7 @@ def _automaton(graph: Graph) -> tuple[list[int], list[tuple[int, int, int]]] | N
 def to_cpsat(
     puzzle: PuzzleLike,
     *,
-    model: Model = "boolean",
+    model: ModelChoice = "boolean",
     maximize: Weights | None = None,
     minimize: Weights | None = None,
 ) -> CpSatModel:

@@ -12,7 +12,7 @@ from satdoku.deadline import NEVER, Deadline
 from satdoku.encodings.cnf.constraints import Target, Writer
 from satdoku.encodings.cnf.formula import model_grid
 from satdoku.encodings.cnf.options import CnfOptions
-from satdoku.encodings.models import Model, require_model, written_by
+from satdoku.encodings.models import ModelChoice, require_model, written_by
 from satdoku.errors import OptionError, PuzzleError
 from satdoku.model.cell import CellLike, digits_of, span
 from satdoku.model.grid import Grid
@@ -28,10 +28,10 @@ from satdoku.problem.problem import (
     Distinct,
     Graph,
     Objective,
-    Pair,
+    Partners,
     Paths,
     Piece,
-    Sum,
+    Total,
 )
 
 Terms = list[tuple[int, int]]  # (variable, weight), where the variable 0 is the constant 1
@@ -94,7 +94,7 @@ class IntegerProgram:
         reduce: bool = True,
         numbering: str = "standard",
         deadline: Deadline = NEVER,
-        model: Model = "boolean",
+        model: ModelChoice = "boolean",
         objective: Objective | None = None,
     ) -> None:
         require_model(model)
@@ -278,12 +278,12 @@ class IntegerProgram:
             case Distinct() if self.value_terms:
                 for a, b in combinations(cells, 2):
                     self._either(self._value(a, 1) + self._value(b, -1), -1, 1, when)
-            case Pair(variables=(a, b), supports=supports) if (
+            case Partners(variables=(a, b), supports=supports) if (
                 self.value_terms and a != b and (linear := _as_sum(supports, ranges[a], ranges[b]))
             ):
                 sign, results = linear
                 self._one_of(self._value(a, 1) + self._value(b, sign), results, when)
-            case Sum() if self.value_terms and not constraint.counted:
+            case Total() if self.value_terms and not constraint.counted:
                 weighted = zip(cells, constraint.weights, strict=True)
                 terms = [term for cell, weight in weighted for term in self._value(cell, weight)]
                 self._within(terms, constraint.low, constraint.high, when)
@@ -292,11 +292,11 @@ class IntegerProgram:
                 for digit in digits_of(constraint.needs) or sorted(open_digits):
                     terms = [term for cell in cells for term in self._terms(cell, [digit], 1)]
                     self._row(terms, "=" if constraint.needs else "<=", 1, when)
-            case Pair():
+            case Partners():
                 for one, digit, other, partners in needs(constraint, clauses.domains):
                     terms = self._terms(one, [digit], 1) + self._terms(other, partners, -1)
                     self._row(terms, "<=", 0, when)
-            case Sum():
+            case Total():
                 options = (
                     (i, d, x) for i, c in enumerate(cells) for d, x in self._choices_of(c).items()
                 )
@@ -386,7 +386,7 @@ def to_ilp(
     *,
     reduce: bool = False,
     numbering: str = "standard",
-    model: Model = "boolean",
+    model: ModelChoice = "boolean",
     maximize: Weights | None = None,
     minimize: Weights | None = None,
 ) -> IntegerProgram:

@@ -10,7 +10,7 @@ from satdoku.options import option, require_choice
 from satdoku.problem.problem import Constraint, Distinct, Problem
 
 MODELS = ("boolean", "integer")
-Model = str | Callable[[Any, list[Cell]], object]
+ModelChoice = str | Callable[[Any, list[Cell]], object]
 
 
 def model_option() -> Any:
@@ -19,7 +19,7 @@ def model_option() -> Any:
     )
 
 
-def require_model(model: Model) -> None:
+def require_model(model: ModelChoice) -> None:
     if not callable(model):
         return require_choice("model", model, MODELS)
     try:
@@ -30,7 +30,9 @@ def require_model(model: Model) -> None:
         ) from None
 
 
-def written_by(model: Model, encoded: object, problem: Problem, constraint: Constraint) -> bool:
+def written_by(
+    model: ModelChoice, encoded: object, problem: Problem, constraint: Constraint
+) -> bool:
     """Hand a constraint to a model that is a function, if it is a group of cells that differ."""
     if not callable(model) or not isinstance(constraint, Distinct):
         return False

@@ -10,7 +10,7 @@ from satdoku.explanations.position import Contradiction, Position, Step
 from satdoku.explanations.reasons import narrowing, needing, reason, somewhere, why_it_fails
 from satdoku.explanations.wording import agreeing, capital, clauses, either, together
 from satdoku.model.cell import digits_of, mask_of
-from satdoku.problem.problem import Pair
+from satdoku.problem.problem import Partners
 
 
 def changes(clue: Clue, before: Masks, after: Masks) -> dict[int, int]:
@@ -99,7 +99,7 @@ def _shared_reason(p: Position, clues: list[Clue], source: int) -> str:
 def _are_alike(clue: Clue, other: Clue) -> bool:
     """Whether two marks differ only in where they stand."""
     match clue.constraints, other.constraints:
-        case [Pair() as one], [Pair() as two]:
+        case [Partners() as one], [Partners() as two]:
             return type(one.rule) is type(two.rule) and one.supports == two.supports
     return False
 

@@ -14,7 +14,7 @@ from satdoku.deadline import Deadline
 from satdoku.model.cell import digits_of, mask_of
 from satdoku.model.rule import Rule, own_cells
 from satdoku.problem.network import VisibleNetwork
-from satdoku.problem.problem import Constraint, Problem, Sum
+from satdoku.problem.problem import Constraint, Problem, Total
 from satdoku.problem.propagators import FixedPoint, Part, Propagator, ends_in_one_pass, propagator
 
 MOST_CELLS = 20  # in a clue that is not a line
@@ -58,9 +58,9 @@ class Clue:
         first, *more = self.constraints
         if more or not ends_in_one_pass(first):
             return False
-        return not any(self.apart) or (isinstance(first, Sum) and self._differ(first))
+        return not any(self.apart) or (isinstance(first, Total) and self._differ(first))
 
-    def _differ(self, total: Sum) -> bool:
+    def _differ(self, total: Total) -> bool:
         places = {self.cells.index(cell) for cell in total.variables}
         are_apart = all(places - {place} <= {*self.apart[place]} for place in places)
         return total.distinct or (any(self.apart) and are_apart)
@@ -74,7 +74,7 @@ class Clue:
         if self._loop is None:
             parts: list[Part] = []
             for c, narrow in self.parts:
-                if isinstance(c, Sum) and not c.distinct and self._differ(c):
+                if isinstance(c, Total) and not c.distinct and self._differ(c):
                     c, narrow = c._replace(distinct=True), None
                 places = [self.cells.index(variable) for variable in c.variables]
                 narrow = narrow or propagator(c, self._book.ranges, deadline)
@@ -217,7 +217,7 @@ class Clues:
             for cell in clue.cells:
                 self.at[cell].append(clue)
         self._couples: list[tuple[Clue, Clue, Clue]] | None = None
-        self._implied: dict[Sum, Clue] = {}
+        self._implied: dict[Total, Clue] = {}
 
     @cached_property
     def sees(self) -> list[int]:
@@ -250,7 +250,7 @@ class Clues:
         seen = sum((self.sees[cell] & mask_of(two.cells)).bit_count() for cell in one.cells)
         return seen >= max(4, len(one.cells) * len(two.cells) / 2)
 
-    def implied(self, total: Sum) -> Clue:
+    def implied(self, total: Total) -> Clue:
         """A sum that a player has worked out, as a clue."""
         known = self._implied.get(total)
         return known or _remember(self._implied, total, Clue(self, [(total, None)]))

@@ -11,7 +11,7 @@ from satdoku.explanations.clues import MOST_OPEN, Clue, Masks, within
 from satdoku.explanations.position import Position
 from satdoku.explanations.wording import capital, clauses, counted, either, in_words
 from satdoku.model.cell import digits_of, listed_in_words, mask_of
-from satdoku.problem.problem import Pair, Sum
+from satdoku.problem.problem import Partners, Total
 from satdoku.rules import Sandwich, XSum
 
 MOST_LISTED = 4  # combinations in a sentence
@@ -29,7 +29,7 @@ def open_cells(p: Position, clue: Clue) -> list[int]:
 def total_of(p: Position, clue: Clue) -> int | None:
     """What the open cells add up to, if the clue is a sum and they are all on one side of it."""
     match clue.constraints:
-        case [Sum(counted=0) as c] if c.low == c.high and len(c.variables) == len(clue.cells):
+        case [Total(counted=0) as c] if c.low == c.high and len(c.variables) == len(clue.cells):
             terms = list(zip(c.variables, c.weights, strict=True))
             if {weight for cell, weight in terms if p.marks[cell]} <= {1}:
                 return c.low - sum(weight * (p.digits[cell] or 0) for cell, weight in terms)
@@ -145,7 +145,7 @@ def equal_sums(p: Position, clue: Clue, left: Mapping[int, int]) -> tuple[str, d
     this tells of single cells."""
     parts: dict[tuple[int, ...], None] = {}
     for c in clue.constraints:
-        if not isinstance(c, Sum) or c.counted or c.low or c.high:
+        if not isinstance(c, Total) or c.counted or c.low or c.high:
             return "", {}
         for sign in 1, -1:
             side = {
@@ -184,7 +184,7 @@ def equal_sums(p: Position, clue: Clue, left: Mapping[int, int]) -> tuple[str, d
 def partners(p: Position, clue: Clue, left: Mapping[int, int]) -> list[str]:
     """For a whispers line, in sentences: low and high, and the lost digits that have few partners."""
     first = clue.constraints[0]
-    if not all(len(c.variables) == 2 for c in clue.constraints) or not isinstance(first, Pair):
+    if not all(len(c.variables) == 2 for c in clue.constraints) or not isinstance(first, Partners):
         return []
     every = p.board.ranges[clue.cells[0]]
     mates = {digit: first.supports[digit] & every for digit in digits_of(every)}

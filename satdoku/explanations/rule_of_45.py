@@ -21,7 +21,7 @@ from satdoku.explanations.wording import (
 from satdoku.model.cell import digits_of, listed_in_words, mask_of
 from satdoku.model.rule import Rule, Unit
 from satdoku.problem.implied import IMPLIED, blocks_of
-from satdoku.problem.problem import Constraint, Distinct, Pair, Sum
+from satdoku.problem.problem import Constraint, Distinct, Partners, Total
 from satdoku.rules import Arrow
 
 MOST_HOUSES = 4
@@ -53,10 +53,10 @@ def _pair_total(supports: tuple[int, ...]) -> int | None:
 
 def _known(p: Position, c: Constraint) -> Known | None:
     """A cage, an X or a V; or one side of a sum, such as an arrow's line, once the rest is placed."""
-    if isinstance(c, Pair) and len(set(c.variables)) == 2:
+    if isinstance(c, Partners) and len(set(c.variables)) == 2:
         total = _pair_total(c.supports)
         return None if total is None else Known(mask_of(c.variables), total, c.rule)
-    if not isinstance(c, Sum) or c.counted or c.low != c.high:
+    if not isinstance(c, Total) or c.counted or c.low != c.high:
         return None
     terms = list(zip(c.variables, c.weights, strict=True))
     for sign in 1, -1:
@@ -116,14 +116,14 @@ def _total(houses: list[Distinct]) -> int:
     return sum(sum(digits_of(house.needs)) for house in houses)
 
 
-def _as_sum(p: Position, leftover: Leftover) -> Sum:
+def _as_sum(p: Position, leftover: Leftover) -> Total:
     houses, taken, innies, outies = leftover
     signs = dict.fromkeys(digits_of(innies), 1) | dict.fromkeys(digits_of(outies), -1)
     total = _total(houses) - sum(known.total for known in taken)
     total -= sum(sign * (p.digits[cell] or 0) for cell, sign in signs.items())
     cells = tuple(cell for cell in signs if p.marks[cell])
     way = signs[cells[0]]
-    return Sum(cells, IMPLIED, tuple(way * signs[c] for c in cells), way * total, way * total)
+    return Total(cells, IMPLIED, tuple(way * signs[c] for c in cells), way * total, way * total)
 
 
 def _houses_in_words(houses: list[Distinct]) -> str:

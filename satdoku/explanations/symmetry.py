@@ -11,7 +11,7 @@ from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import units
 from satdoku.problem.lowering import has_predicates, problem_of
-from satdoku.problem.problem import Choice, Constraint, Distinct, Pair, Paths, Piece, Sum
+from satdoku.problem.problem import Choice, Constraint, Distinct, Partners, Paths, Piece, Total
 from satdoku.solvers.loop import in_any_order
 from satdoku.solvers.sat.backend import Sat
 
@@ -43,12 +43,12 @@ class _Swap:
         match c:
             case Distinct():
                 return max(c.variables) < self.cells
-            case Pair((a, b), _, supports):
+            case Partners((a, b), _, supports):
                 image = {self.value(a, v): self.mask(b, mask) for v, mask in enumerate(supports)}
                 return image == dict(enumerate(supports))
-            case Piece(members=mask) | Sum(counted=mask) if mask:
+            case Piece(members=mask) | Total(counted=mask) if mask:
                 return all(self.mask(variable, mask) == mask for variable in c.variables)
-            case Sum() if max(c.variables) < self.cells:
+            case Total() if max(c.variables) < self.cells:
                 totals = {digit + self.value(0, digit) for digit in self.puzzle.board.digits}
                 return len(totals) == 1 and c.low + c.high == min(totals) * sum(c.weights)
             case Paths():

@@ -16,7 +16,7 @@ from satdoku.errors import PuzzleError
 from satdoku.model.cell import digits_of, mask_of, pieces_of
 from satdoku.model.primitives import Automaton, Table
 from satdoku.model.rule import Rule
-from satdoku.problem.problem import Edge, Graph, Pair, Sum
+from satdoku.problem.problem import Edge, Graph, Partners, Total
 
 Ways = dict[Any, int]  # the next states, each with a mask of the values that lead to it
 Step = Callable[[int, Any], Ways]  # from a layer and a state
@@ -63,7 +63,7 @@ def _unroll(
     return tuple(reversed(graph))
 
 
-def _sum(linear: Sum, domains: Sequence[int], distinct: bool, deadline: Deadline) -> Graph | None:
+def _sum(linear: Total, domains: Sequence[int], distinct: bool, deadline: Deadline) -> Graph | None:
     """Where the cells differ, the state also holds the digits used, which prunes fully."""
     worth = [{1 << d: linear.worth(i, d) for d in digits_of(m)} for i, m in enumerate(domains)]
     terms = [list(row.values()) or [0] for row in worth]
@@ -132,14 +132,14 @@ class Unroller:
         return step
 
 
-def distinct_sum_graph(total: Sum, domains: Sequence[int], deadline: Deadline) -> Graph | None:
+def distinct_sum_graph(total: Total, domains: Sequence[int], deadline: Deadline) -> Graph | None:
     """The graph of a sum whose variables differ, if it is small. `domains` has all variables'."""
     if not total.distinct:
         return None
     return _sum(total, [domains[variable] for variable in total.variables], True, deadline)
 
 
-def sum_graph(total: Sum, domains: Sequence[int], deadline: Deadline) -> Graph | None:
+def sum_graph(total: Total, domains: Sequence[int], deadline: Deadline) -> Graph | None:
     """The graph of any sum, unless it is too large."""
     own = [domains[variable] for variable in total.variables]
     return distinct_sum_graph(total, domains, deadline) or _sum(total, own, False, deadline)
@@ -219,7 +219,9 @@ def _needs(supports: tuple[int, ...], mine: int, theirs: int) -> tuple[list[Need
     )
 
 
-def needs(pair: Pair, domains: Sequence[int]) -> Iterator[tuple[int, int, int, tuple[int, ...]]]:
+def needs(
+    pair: Partners, domains: Sequence[int]
+) -> Iterator[tuple[int, int, int, tuple[int, ...]]]:
     """The pair as needs: this variable's value needs one of these values in that variable."""
     a, b = pair.variables
     if a == b:

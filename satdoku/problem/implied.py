@@ -15,7 +15,7 @@ from satdoku.model.cell import Cell, digits_of, mask_of
 from satdoku.model.grid import Grid
 from satdoku.model.rule import Rule
 from satdoku.problem.plane import crossings
-from satdoku.problem.problem import Choice, Constraint, Distinct, Pair, Problem, Sum
+from satdoku.problem.problem import Choice, Constraint, Distinct, Partners, Problem, Total
 
 MOST_CELLS = 5  # in an implied sum, unless they all differ
 
@@ -45,7 +45,7 @@ def _minus(terms: Terms, other: Terms, times: int) -> Terms:
     return {v: weight for v, weight in result.items() if weight}
 
 
-def _shortened(known: Sum, houses: list[tuple[Terms, int]]) -> Sum:
+def _shortened(known: Total, houses: list[tuple[Terms, int]]) -> Total:
     """Take whole houses, whose total is known, out of a long sum while that shortens it."""
     if not houses or len(known.variables) <= len(houses[0][0]):
         return known
@@ -61,7 +61,9 @@ def _shortened(known: Sum, houses: list[tuple[Terms, int]]) -> Sum:
         if not 0 < saving(best) < len(terms):
             break
         terms, taken = _minus(terms, *best[:2]), taken + best[1] * best[2]
-    return Sum(tuple(terms), known.rule, (*terms.values(),), known.low - taken, known.high - taken)
+    return Total(
+        tuple(terms), known.rule, (*terms.values(),), known.low - taken, known.high - taken
+    )
 
 
 def _bits(board: Board, cells: Collection[Cell]) -> int:
@@ -108,8 +110,8 @@ def _blocks(board: Board, groups: Groups) -> list[Block]:
 
 
 def _innies_and_outies(
-    blocks: list[Block], sums: list[Sum], apart: Sequence[int], deadline: Deadline
-) -> Iterator[Sum]:
+    blocks: list[Block], sums: list[Total], apart: Sequence[int], deadline: Deadline
+) -> Iterator[Total]:
     """A block's total, less the sums that lie in it wholly, mostly, or at all.
 
     Each set of variables comes once, and none that a sum already has.
@@ -138,7 +140,7 @@ def _innies_and_outies(
                 if differ or len(variables) <= MOST_CELLS:
                     sign = 1 if block >> variables[0] & 1 else -1
                     weights = tuple([sign if block >> v & 1 else -sign for v in variables])
-                    yield Sum(variables, IMPLIED, weights, sign * total, sign * total, differ)
+                    yield Total(variables, IMPLIED, weights, sign * total, sign * total, differ)
 
 
 def differing(problem: Problem) -> Sequence[int]:
@@ -146,7 +148,7 @@ def differing(problem: Problem) -> Sequence[int]:
     groups = [
         c.variables
         for c in problem.constraints
-        if type(c) is Distinct or (type(c) is Pair and _never_equal(c.supports))
+        if type(c) is Distinct or (type(c) is Partners and _never_equal(c.supports))
     ]
     return _apart(tuple(groups), len(problem.names))
 
@@ -170,14 +172,14 @@ def strengthened(problem: Problem, board: Board, deadline: Deadline) -> Problem:
     """A problem with the same solutions, and stronger propagation."""
     if more := list(crossings(problem, IMPLIED, deadline)):
         problem = problem.with_constraints([*problem.constraints, *more])
-    sums = [c for c in problem.constraints if type(c) is Sum and not c.counted]
+    sums = [c for c in problem.constraints if type(c) is Total and not c.counted]
     if not sums and Choice not in map(type, problem.constraints):
         return problem
     full = tuple([(g.variables, g.needs) for g in problem.distinct if g.needs])
     houses = _houses(full)
     apart, result = differing(problem), list(problem.constraints)
     for place, c in enumerate(result):
-        if isinstance(c, (Sum, Choice)):
+        if isinstance(c, (Total, Choice)):
             deadline.check()
             result[place] = _marked(_shortened(c, houses) if _is_sum(c) else c, apart)
     if plain := [known for known in sums if known.low == known.high and set(known.weights) == {1}]:
@@ -185,8 +187,8 @@ def strengthened(problem: Problem, board: Board, deadline: Deadline) -> Problem:
     return problem.with_constraints(result)
 
 
-def _is_sum(c: Constraint) -> TypeGuard[Sum]:
-    return isinstance(c, Sum) and not c.counted
+def _is_sum(c: Constraint) -> TypeGuard[Total]:
+    return isinstance(c, Total) and not c.counted
 
 
 def _all_differ(variables: Sequence[int], apart: Sequence[int]) -> bool:

@@ -18,14 +18,14 @@ from typing import NamedTuple
 from satdoku.model.cell import HIGHEST_VALUE, digits_of, mask_of
 from satdoku.model.primitives import Hidden
 from satdoku.problem.implied import IMPLIED
-from satdoku.problem.problem import Choice, Constraint, Problem, Sum
+from satdoku.problem.problem import Choice, Constraint, Problem, Total
 
 MOST_COMBINATIONS = 1000
 MOST_SUMS = 16  # the tightest are tried
 MOST_ROOM = 0.9  # of a union, as a share of that of its parts
 
 
-def _groups(total: Sum, apart: Sequence[int]) -> list[tuple[int, list[int]]]:
+def _groups(total: Total, apart: Sequence[int]) -> list[tuple[int, list[int]]]:
     """The variables in groups of one weight that all differ, each with that weight. Large ones first."""
     left, found = dict(zip(total.variables, total.weights, strict=True)), []
     while left:
@@ -72,7 +72,7 @@ class _Cutter:
             branches = tuple(tuple(map(self.cut, branch)) for branch in c.branches)
             used = {v: None for branch in branches for part in branch for v in part.variables}
             return Choice(tuple(used), c.rule, branches)
-        if not isinstance(c, Sum) or c.counted or len(c.variables) < 3:
+        if not isinstance(c, Total) or c.counted or len(c.variables) < 3:
             return c
         if c.distinct and len(set(c.weights)) == 1:
             return c
@@ -83,7 +83,7 @@ class _Cutter:
         if len(groups) == 2 and (weight * other, len(second), c.low) == (-1, 1, c.high):
             if self._span(first):  # an arrow, whose bulb is the total
                 weights, offset = (1,) * len(first) + (-1,), weight * c.low
-                return Sum((*first, *second), c.rule, weights, offset, offset, has_total=True)
+                return Total((*first, *second), c.rule, weights, offset, offset, has_total=True)
         terms, shift = {}, 0
         for weight, group in groups:
             if span := self._span(group):
@@ -91,9 +91,9 @@ class _Cutter:
                 shift += weight * span[0]
             else:
                 terms.update(dict.fromkeys(group, weight))
-        return Sum(tuple(terms), c.rule, tuple(terms.values()), c.low - shift, c.high - shift)
+        return Total(tuple(terms), c.rule, tuple(terms.values()), c.low - shift, c.high - shift)
 
-    def _total(self, group: list[int], span: range, c: Sum) -> int:
+    def _total(self, group: list[int], span: range, c: Total) -> int:
         """The variable for how far the group's total is above its least."""
         if (key := tuple(group)) not in self.totals:
             self.totals[key] = total = len(self.names)
@@ -101,7 +101,7 @@ class _Cutter:
             self.ranges.append((1 << len(span)) - 1)
             weights = (1,) * len(group) + (-1,)
             self.definitions.append(
-                Sum((*group, total), c.rule, weights, span[0], span[0], has_total=True)
+                Total((*group, total), c.rule, weights, span[0], span[0], has_total=True)
             )
         return self.totals[key]
 
@@ -114,7 +114,7 @@ def with_subtotals(problem: Problem, apart: Sequence[int]) -> Problem:
     return wider.with_constraints(constraints).with_domains(problem.domains)
 
 
-class _Total(NamedTuple):
+class _Measured(NamedTuple):
     """`room` is how far the total lies from the least or greatest that its groups allow."""
 
     room: int
@@ -123,7 +123,7 @@ class _Total(NamedTuple):
     groups: tuple[int, ...]
 
 
-def _measured(cells: int, total: int, houses: dict[int, tuple[int, ...]]) -> _Total:
+def _measured(cells: int, total: int, houses: dict[int, tuple[int, ...]]) -> _Measured:
     """The house that has most of the cells makes a group, and so on with the rest."""
     groups, rest, least, most = [], cells, 0, 0
     masks = [house for house in houses if house & cells]
@@ -134,7 +134,7 @@ def _measured(cells: int, total: int, houses: dict[int, tuple[int, ...]]) -> _To
         least += sum(houses[house][: group.bit_count()])
         most += sum(houses[house][-group.bit_count() :])
         rest ^= group
-    return _Total(min(total - least, most - total), cells, total, tuple(groups))
+    return _Measured(min(total - least, most - total), cells, total, tuple(groups))
 
 
 def with_joint_sums(problem: Problem) -> Problem:
@@ -142,7 +142,7 @@ def with_joint_sums(problem: Problem) -> Problem:
     sums = [
         c
         for c in problem.constraints
-        if isinstance(c, Sum) and not (c.counted or c.distinct) and c.rule is not IMPLIED
+        if isinstance(c, Total) and not (c.counted or c.distinct) and c.rule is not IMPLIED
         if c.low == c.high and set(c.weights) == {1}
     ]
     if len(sums) < 2:
@@ -152,7 +152,7 @@ def with_joint_sums(problem: Problem) -> Problem:
     totals = {mask_of(c.variables): c.low for c in sums if not mask_of(c.variables) & ~housed}
     measured = (_measured(cells, total, houses) for cells, total in totals.items())
     pool = sorted(known for known in measured if known.room >= 0)[:MOST_SUMS]
-    unions: dict[int, _Total] = {}
+    unions: dict[int, _Measured] = {}
     joint = []
     while True:
         options = []
@@ -167,5 +167,5 @@ def with_joint_sums(problem: Problem) -> Problem:
         _, union, *parts = min(options)
         pool = [union, *(known for known in pool if known not in parts)]
         variables = tuple(v for group in union.groups for v in digits_of(group))
-        joint.append(Sum(variables, IMPLIED, (1,) * len(variables), union.total, union.total))
+        joint.append(Total(variables, IMPLIED, (1,) * len(variables), union.total, union.total))
     return problem.with_constraints([*problem.constraints, *joint])

@@ -32,7 +32,16 @@ from satdoku.model.puzzle import Puzzle, require_puzzle, with_details
 from satdoku.model.rule import Rule, Unit, units
 from satdoku.problem.graph import Unroller, supports_of, table_automaton
 from satdoku.problem.implied import strengthened, with_full_groups
-from satdoku.problem.problem import Choice, Constraint, Distinct, Pair, Paths, Piece, Problem, Sum
+from satdoku.problem.problem import (
+    Choice,
+    Constraint,
+    Distinct,
+    Partners,
+    Paths,
+    Piece,
+    Problem,
+    Total,
+)
 
 
 class _Folded(NamedTuple):
@@ -132,9 +141,9 @@ class _Lowered:
             if cells := primitive.cells:
                 found.append(self._constraint(primitive, cells, rule, groups))
             elif not _is_true_without_cells(primitive):
-                found.append(Pair((0, 0), rule, (0,) * self.ranges[0].bit_length()))
+                found.append(Partners((0, 0), rule, (0,) * self.ranges[0].bit_length()))
         if Piece in map(type, found):
-            sizes = {(c.variables, c.counted): c for c in found if isinstance(c, Sum)}
+            sizes = {(c.variables, c.counted): c for c in found if isinstance(c, Total)}
             for place, part in enumerate(found):
                 if isinstance(part, Piece) and (size := sizes.get((part.variables, part.members))):
                     if set(size.weights) == {1}:
@@ -153,7 +162,7 @@ class _Lowered:
             case Table() if len(variables) <= 2:
                 a, b = variables[0], variables[-1]
                 supports = supports_of(primitive.allowed, ranges[a], ranges[b], a == b)
-                return Pair((a, b), rule, supports)
+                return Partners((a, b), rule, supports)
             case Table():
                 return _Folded(variables, rule, table_automaton(primitive))
             case Linear():
@@ -161,13 +170,13 @@ class _Lowered:
                 beyond = (HIGHEST_VALUE + 1) * sum(map(abs, primitive.weights))
                 low, high = _bounds(primitive, beyond)
                 distinct = any(group.issuperset(variables) for group in groups)
-                return Sum(variables, rule, primitive.weights, low, high, distinct)
+                return Total(variables, rule, primitive.weights, low, high, distinct)
             case Count():
                 low, high = _bounds(primitive, len(cells) + 1)
                 times, counted = dict.fromkeys(variables, 0), _mask(primitive.values)
                 for variable in variables:
                     times[variable] += 1
-                return Sum(tuple(times), rule, tuple(times.values()), low, high, False, counted)
+                return Total(tuple(times), rule, tuple(times.values()), low, high, False, counted)
             case Automaton():
                 return _Folded(variables, rule, primitive)
             case Connected():

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import permutations
 
 from satdoku.deadline import Deadline
-from satdoku.problem.problem import Constraint, Distinct, Graph, Pair, Paths, Problem, Sum
+from satdoku.problem.problem import Constraint, Distinct, Graph, Partners, Paths, Problem, Total
 from satdoku.problem.propagators import (
     FixedPoint,
     Part,
@@ -21,10 +21,10 @@ def _narrow_domains(problem: Problem, deadline: Deadline) -> list[int] | None:
     cheap, costly = list[Part](), list[Part]()
     peers: list[list[int]] = [[] for _ in domains]
     for c in problem.constraints:
-        if isinstance(c, Pair):
+        if isinstance(c, Partners):
             first, second = c.variables
             cheap.append((c.variables, pair_propagator(c.supports), first != second))
-        elif isinstance(c, Sum):
+        elif isinstance(c, Total):
             costly.append((c.variables, partial(rough_sum, c), False))
         elif isinstance(c, Paths):
             costly.append((c.variables, propagator(c, domains, deadline), ends_in_one_pass(c)))
@@ -58,10 +58,10 @@ def narrowed(problem: Problem, deadline: Deadline) -> Problem:
         return problem
     left: list[Constraint] = []
     for constraint in problem.constraints:
-        if isinstance(constraint, (Pair, Sum, Paths)):
+        if isinstance(constraint, (Partners, Total, Paths)):
             masks = [domains[variable] for variable in constraint.variables]
             settled = [*map(int.bit_count, masks)].count(1)
-            if settled == len(masks) or (settled and isinstance(constraint, Pair)):
+            if settled == len(masks) or (settled and isinstance(constraint, Partners)):
                 continue
             if isinstance(constraint, Paths):
                 constraint = constraint._replace(graph=_trimmed(constraint.graph, masks))

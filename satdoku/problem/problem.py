@@ -26,7 +26,7 @@ class Distinct(NamedTuple):
     needs: int
 
 
-class Pair(NamedTuple):
+class Partners(NamedTuple):
     """Where the first variable is v, the second is in the mask `supports[v]`. They may be one."""
 
     variables: tuple[int, ...]
@@ -34,7 +34,7 @@ class Pair(NamedTuple):
     supports: tuple[int, ...]
 
 
-class Sum(NamedTuple):
+class Total(NamedTuple):
     """The weighted sum lies from `low` to `high`. `distinct` says that the variables differ.
 
     With a mask as `counted`, it is a count: a variable is worth 1 if its value is in the mask.
@@ -86,7 +86,7 @@ class Choice(NamedTuple):
     branches: tuple[tuple[Constraint, ...], ...]
 
 
-Constraint = Distinct | Pair | Sum | Paths | Piece | Choice
+Constraint = Distinct | Partners | Total | Paths | Piece | Choice
 
 
 class Objective(NamedTuple):

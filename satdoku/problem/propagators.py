@@ -16,7 +16,7 @@ from typing import assert_never
 from satdoku.deadline import Deadline
 from satdoku.model.cell import digits_of, mask_of
 from satdoku.problem.graph import distances, distinct_sum_graph, supported
-from satdoku.problem.problem import Choice, Constraint, Distinct, Pair, Paths, Piece, Sum
+from satdoku.problem.problem import Choice, Constraint, Distinct, Partners, Paths, Piece, Total
 
 MOST_COMBINATIONS = 500  # to look through, for a sum of distinct digits
 MOST_TOTALS = 1 << 20  # to keep as bits; a wider sum is narrowed by its bounds
@@ -30,9 +30,9 @@ def propagator(constraint: Constraint, ranges: Sequence[int], deadline: Deadline
     match constraint:
         case Distinct():
             return partial(_distinct, constraint.needs)
-        case Pair():
+        case Partners():
             return pair_propagator(constraint.supports)
-        case Sum():
+        case Total():
             deadline.check()
             if graph := distinct_sum_graph(constraint, ranges, deadline):
                 return partial(supported, graph)
@@ -54,7 +54,7 @@ def propagator(constraint: Constraint, ranges: Sequence[int], deadline: Deadline
 
 def ends_in_one_pass(c: Constraint) -> bool:
     """Whether its `propagator` finds nothing more in what it has just left."""
-    return isinstance(c, Pair | Paths | Sum) and len(set(c.variables)) == len(c.variables)
+    return isinstance(c, Partners | Paths | Total) and len(set(c.variables)) == len(c.variables)
 
 
 class FixedPoint:
@@ -142,7 +142,7 @@ def pair_propagator(supports: tuple[int, ...]) -> Propagator:
     return narrow
 
 
-def _sum(total: Sum, masks: Sequence[int]) -> list[int]:
+def _sum(total: Total, masks: Sequence[int]) -> list[int]:
     """The totals that can be reached are the bits of one integer, forward and then back."""
     if not all(masks):
         return [0] * len(masks)
@@ -168,7 +168,7 @@ def _sum(total: Sum, masks: Sequence[int]) -> list[int]:
     return result[::-1]
 
 
-def rough_sum(total: Sum, masks: Sequence[int]) -> list[int]:
+def rough_sum(total: Total, masks: Sequence[int]) -> list[int]:
     """A weaker propagator for a sum, for one use: it needs no graph, and any weight is cheap."""
     if total.counted:
         return _count(total, masks)
@@ -177,7 +177,7 @@ def rough_sum(total: Sum, masks: Sequence[int]) -> list[int]:
     return _bounds(total, masks) if all(masks) else list(masks)
 
 
-def _cage(total: Sum, masks: Sequence[int]) -> Sequence[int]:
+def _cage(total: Total, masks: Sequence[int]) -> Sequence[int]:
     """A digit stays if it is in a combination that has something for every cell."""
     values = reduce(or_, masks)
     if comb(values.bit_count(), len(masks)) > MOST_COMBINATIONS:
@@ -197,7 +197,7 @@ def _combinations(values: int, length: int, low: int, high: int) -> list[int]:
     return [mask_of(digits) for digits in chosen if low <= sum(digits) <= high]
 
 
-def _bounds(total: Sum, masks: Sequence[int]) -> list[int]:
+def _bounds(total: Total, masks: Sequence[int]) -> list[int]:
     weights = total.weights
     ends = [((mask & -mask).bit_length() - 1, mask.bit_length() - 1) for mask in masks]
     up, down = total.high, -total.low  # how far the sum may rise from its least, fall from its most
@@ -219,7 +219,7 @@ def _bounds(total: Sum, masks: Sequence[int]) -> list[int]:
     return result
 
 
-def _count(total: Sum, masks: Sequence[int]) -> list[int]:
+def _count(total: Total, masks: Sequence[int]) -> list[int]:
     counted, least, most = total.counted, 0, 0
     for weight, mask in zip(total.weights, masks, strict=True):
         if mask & counted:

@@ -13,7 +13,7 @@ from satdoku.errors import OutOfTime
 from satdoku.model.deferred import frozen_dataclass
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
-from satdoku.problem.problem import Sum
+from satdoku.problem.problem import Total
 from satdoku.solvers.backtrack.compiled import WORTH_LOADING, ClassicSearch, fits_lanes, is_classic
 from satdoku.solvers.base import Backend, Gap, Picking, Search, Stats, Undecided
 from satdoku.solvers.compiled.loading import LOADER, WORTH_STARTING, compiled_search
@@ -156,7 +156,7 @@ class AutoSearch(Portfolio, Picking):
     def _share_of(self, search: Any) -> float:
         """Clauses are weak on sums and on chaos regions. A deep search is far from its end."""
         others = search.problem.others
-        is_all_sums = others and all(isinstance(c, Sum) and not c.counted for c in others)
+        is_all_sums = others and all(isinstance(c, Total) and not c.counted for c in others)
         share = FAVOUR if is_all_sums or self.has_regions else 1
         self.depths.append(search.depth)
         return share / DISFAVOUR if sum(self.depths) > DEEP * len(self.depths) else share

@@ -45,7 +45,7 @@ class TrueCandidates(Finding):
     undecided: tuple[tuple[int, ...], ...] = ()
 
 
-class Tally:
+class Census:
     """`wanted` has a mask for each variable: the values whose count is not settled yet.
 
     A count is settled when it reaches the limit, or when no further solution can have that value.
@@ -81,32 +81,32 @@ class Tally:
         self.wanted[variable] &= mask
 
 
-def _fill_by_sat(tally: Tally, search: SatSearch, effort: float) -> None:
-    """Ask about one candidate at a time until the tally is complete; past `effort`, `Undecided`."""
+def _fill_by_sat(census: Census, search: SatSearch, effort: float) -> None:
+    """Ask about one candidate at a time until the census is complete; past `effort`, `Undecided`."""
     engine, settled, turn = search.engine, search.formula.settled, Deadline(effort)
     assert isinstance(engine, PysatEngine)
-    checked = PredicateSearch(search, tally.puzzle, search.deadline)
+    checked = PredicateSearch(search, census.puzzle, search.deadline)
     literals = [{value: x for value, (x,) in row.items()} for row in search.formula.cubes]
     for variable, row in reversed(list(enumerate(literals))):
-        while wanted := tally.wanted[variable]:
+        while wanted := census.wanted[variable]:
             value = digits_of(wanted)[0]
             literal, grid = row[value], None
             if -literal not in settled:
                 grid = checked.solve(turn.left, [] if literal in settled else [literal])
             if grid is None:
-                tally.narrow(variable, ~(1 << value))
+                census.narrow(variable, ~(1 << value))
                 engine.add([-literal])
             else:
-                tally.add(bytes(grid.values))
+                census.add(bytes(grid.values))
                 search.block(grid)
-                engine.native.set_phases(_wanted_first(tally, literals))
+                engine.native.set_phases(_wanted_first(census, literals))
             if not turn.left:
                 raise Undecided
 
 
-def _wanted_first(tally: Tally, literals: list[dict[int, int]]) -> list[int]:
+def _wanted_first(census: Census, literals: list[dict[int, int]]) -> list[int]:
     """With these as its first guesses, each solution settles many candidates."""
-    rows = zip(literals, tally.wanted, strict=True)
+    rows = zip(literals, census.wanted, strict=True)
     return [x if not mask or mask >> v & 1 else -x for row, mask in rows for v, x in row.items()]
 
 
@@ -116,16 +116,16 @@ class _Hunt:
     `root` has the domains that are left for further solutions, propagated.
     """
 
-    def __init__(self, tally: Tally, search: "CompiledSearch") -> None:
-        self.tally, self.search = tally, search
+    def __init__(self, census: Census, search: "CompiledSearch") -> None:
+        self.census, self.search = census, search
         self.target: tuple[int, int] | None = None  # a variable, and the bit of its value
         self._propagate_root()
 
     def _propagate_root(self) -> None:
         self.root = self.search.propagated()
         for variable, mask in enumerate(self.root[: self.search.answers].tolist()):
-            if self.tally.possible[variable] & ~mask:
-                self.tally.narrow(variable, mask)
+            if self.census.possible[variable] & ~mask:
+                self.census.narrow(variable, mask)
 
     def _rule_out(self, variable: int, mask: int) -> None:
         self.search.start_from(self.root, variable, ~mask)
@@ -133,8 +133,8 @@ class _Hunt:
 
     def _aim(self) -> None:
         """At the variable that the search would guess, for ruling its values out helps most."""
-        e, wanted = self.search.engine, self.tally.wanted
-        blame, sizes = e.blame.tolist(), self.tally.possible
+        e, wanted = self.search.engine, self.census.wanted
+        blame, sizes = e.blame.tolist(), self.census.possible
         open_variables = (variable for variable, mask in enumerate(wanted) if mask)
         variable = max(open_variables, key=lambda v: blame[v] / sizes[v].bit_count())
         self.target = variable, wanted[variable] & -wanted[variable]
@@ -142,35 +142,35 @@ class _Hunt:
         self.search.start_from(self.root, *self.target)
 
     def fill(self, effort: float) -> None:
-        """Go on until the tally is complete. After work worth `effort` seconds, `Undecided`."""
-        tally, most_work = self.tally, self.search.work_after(effort)
-        for variable, mask in enumerate(tally.possible):  # what the other engine has ruled out
+        """Go on until the census is complete. After work worth `effort` seconds, `Undecided`."""
+        census, most_work = self.census, self.search.work_after(effort)
+        for variable, mask in enumerate(census.possible):  # what the other engine has ruled out
             if self.root[variable] & ~mask:
                 self.target = None
                 self._rule_out(variable, ~mask)
-        while not tally.is_complete:
-            if not self.target or not tally.wanted[self.target[0]] & self.target[1]:
+        while not census.is_complete:
+            if not self.target or not census.wanted[self.target[0]] & self.target[1]:
                 self._aim()
             elif self.search.advance(1, most_work):
-                tally.add(bytes(self.search.values()))
+                census.add(bytes(self.search.values()))
             else:
                 self._rule_out(*self.target)
 
 
-def _fill(tally: Tally, deadline: Deadline) -> None:
-    """The engines of `auto` take turns, and both write into the one tally."""
-    if has_predicates(tally.puzzle):  # the compiled search cannot learn from them
-        with closing(Sat().open(relaxed(tally.puzzle), deadline)) as search:
-            return _fill_by_sat(tally, search, math.inf)
-    hunt = cache(partial(_Hunt, tally))
+def _fill(census: Census, deadline: Deadline) -> None:
+    """The engines of `auto` take turns, and both write into the one census."""
+    if has_predicates(census.puzzle):  # the compiled search cannot learn from them
+        with closing(Sat().open(relaxed(census.puzzle), deadline)) as search:
+            return _fill_by_sat(census, search, math.inf)
+    hunt = cache(partial(_Hunt, census))
 
     def work(engine: "SatSearch | CompiledSearch", effort: float) -> None:
         if isinstance(engine, SatSearch):
-            _fill_by_sat(tally, engine, effort)
+            _fill_by_sat(census, engine, effort)
         else:
             hunt(engine).fill(effort)
 
-    with closing(AutoSearch(tally.puzzle, deadline, lanes=False)) as portfolio:
+    with closing(AutoSearch(census.puzzle, deadline, lanes=False)) as portfolio:
         portfolio.take_turns(work)
 
 
@@ -182,17 +182,17 @@ def candidates(
     limit = 1 if counts is None else whole_number("counts", counts, least=1)
     if limit > HIGHEST_COUNT:
         raise OptionError(f"counts go up to {HIGHEST_COUNT:,}, not {limit:,}")
-    tally = Tally(puzzle, puzzle.domains(), limit)
+    census = Census(puzzle, puzzle.domains(), limit)
     with suppress(OutOfTime):
         for variable, mask in enumerate(open_domains(puzzle, deadline)):
-            tally.narrow(variable, mask)
-        _fill(tally, deadline)
-    found = tuple({d: n for d, n in enumerate(row) if n} for row in tally.counts)
+            census.narrow(variable, mask)
+        _fill(census, deadline)
+    found = tuple({d: n for d, n in enumerate(row) if n} for row in census.counts)
     digits, numbers = tuple(map(tuple, found)), () if counts is None else found
-    if tally.is_complete:
-        status = ("none", "unique", "multiple")[min(len(tally.solutions), 2)]
+    if census.is_complete:
+        status = ("none", "unique", "multiple")[min(len(census.solutions), 2)]
         only = Grid.of_values(puzzle.board, map(min, digits)) if status == "unique" else None
         return judged(TrueCandidates(puzzle, status, digits, numbers, counts), only)
-    rest = zip(tally.wanted, found, strict=True)
+    rest = zip(census.wanted, found, strict=True)
     undecided = tuple(tuple(d for d in digits_of(mask) if d not in own) for mask, own in rest)
     return TrueCandidates(puzzle, "unknown", digits, numbers, counts, undecided)

@@ -6,7 +6,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from satdoku.deadline import Deadline
-from satdoku.encodings.models import Model, model_option, require_model
+from satdoku.encodings.models import ModelChoice, model_option, require_model
 from satdoku.errors import OptionError, OutOfTime, SolverError
 from satdoku.model.deferred import frozen_dataclass
 from satdoku.model.grid import Grid
@@ -41,7 +41,7 @@ RESERVED = (
 class CpSat(Backend):
     """OR-Tools CP-SAT on one worker. `model` is `boolean`, `integer` or a function."""
 
-    model: Model = model_option()
+    model: ModelChoice = model_option()
     params: Params = params_option()
 
     name = "cpsat"

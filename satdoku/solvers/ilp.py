@@ -11,7 +11,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from satdoku.deadline import Deadline
-from satdoku.encodings.models import Model, model_option, require_model
+from satdoku.encodings.models import ModelChoice, model_option, require_model
 from satdoku.errors import OptionError, SolverError
 from satdoku.model.checker import is_solution
 from satdoku.model.deferred import frozen_dataclass
@@ -58,7 +58,7 @@ class Ilp(Backend):
     """An integer program. `model` is `boolean`, `integer` or a function; `params` go to `solver`."""
 
     solver: str = option("scip", "scip, highs or cbc.", SOLVERS, noun="ILP solver")
-    model: Model = model_option()
+    model: ModelChoice = model_option()
     params: Params = params_option()
 
     name = "ilp"

@@ -7,7 +7,7 @@ from satdoku.arguments import PuzzleLike, to_puzzle
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
 from satdoku.encodings.ilp import IntegerProgram
-from satdoku.encodings.models import Model
+from satdoku.encodings.models import ModelChoice
 from satdoku.model.cell import Cell
 from satdoku.model.checker import is_solution
 from satdoku.model.grid import Grid
@@ -52,7 +52,7 @@ class Relaxation(Displayable):
 
 
 def relax(
-    puzzle: PuzzleLike, *, timeout: float | None = None, model: Model = "boolean"
+    puzzle: PuzzleLike, *, timeout: float | None = None, model: ModelChoice = "boolean"
 ) -> Relaxation:
     """Solve the LP relaxation. If the point is integral, look for a point that differs from it."""
     puzzle = to_puzzle(puzzle)

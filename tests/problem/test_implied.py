@@ -5,7 +5,7 @@ from collections import Counter
 import satdoku
 from satdoku import Board, Puzzle, rules
 from satdoku.problem.lowering import problem_of
-from satdoku.problem.problem import Sum
+from satdoku.problem.problem import Total
 from tests.support import SOLVED
 
 BOARD = Board(9)
@@ -22,7 +22,7 @@ def sums(*given):
     found = [
         ({str(problem.names[v]): w for v, w in zip(c.variables, c.weights, strict=True)}, c.low)
         for c in problem.constraints
-        if isinstance(c, Sum)
+        if isinstance(c, Total)
     ]
     for weights, total in found:
         assert sum(weight * GRID[cell] for cell, weight in weights.items()) == total

@@ -6,7 +6,7 @@ import pytest
 import satdoku
 from satdoku import Board, Puzzle, rules
 from satdoku.problem.lowering import problem_of
-from satdoku.problem.problem import Distinct, Pair, Paths, Sum
+from satdoku.problem.problem import Distinct, Partners, Paths, Total
 from tests.support import BOARD_4X4, ROOT
 
 RULES = [rules.Cage("r1c1 r1c2 r1c3", 6), rules.Renban("r2c1 r2c2"), rules.WhiteDot("r3c1 r3c2")]
@@ -16,7 +16,7 @@ def test_a_problem_is_plain_data():
     problem = problem_of(Puzzle(BOARD_4X4, RULES, {"r4c4": 2}), implied=True)
     satdoku.solve(Puzzle(BOARD_4X4, RULES), "backtrack")  # which keeps tables with the problem
     assert pickle.loads(pickle.dumps(problem)) == problem != problem.with_domains(problem.ranges)
-    assert {type(c) for c in problem.constraints} == {Distinct, Pair, Sum, Paths}
+    assert {type(c) for c in problem.constraints} == {Distinct, Partners, Total, Paths}
     assert problem.domains[-2:] == (0b11110, 0b100)
 
 

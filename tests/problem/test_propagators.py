@@ -17,7 +17,7 @@ from satdoku.problem import plane
 from satdoku.problem.implied import IMPLIED as RULE
 from satdoku.problem.narrowing import narrowed
 from satdoku.problem.network import Network, VisibleNetwork
-from satdoku.problem.problem import Choice, Distinct, Pair, Paths, Piece, Problem, Sum
+from satdoku.problem.problem import Choice, Distinct, Partners, Paths, Piece, Problem, Total
 from satdoku.problem.propagators import propagator, rough_sum
 from satdoku.solvers.backtrack.compiled import search_array
 from satdoku.solvers.backtrack.search import FastSearch
@@ -39,9 +39,9 @@ def holds(c, values):
     match c:
         case Distinct():
             return len(set(own)) == len(own)
-        case Pair():
+        case Partners():
             return bool(c.supports[own[0]] >> own[1] & 1)
-        case Sum():
+        case Total():
             terms = [c.counted >> value & 1 for value in own] if c.counted else own
             return c.low <= sum(w * t for w, t in zip(c.weights, terms, strict=True)) <= c.high
         case Paths():
@@ -89,18 +89,18 @@ def house(random):
 
 
 def pair(random):
-    return [Pair(some(random, 2)[:2], RULE, tuple(random.getrandbits(5) for _ in range(5)))]
+    return [Partners(some(random, 2)[:2], RULE, tuple(random.getrandbits(5) for _ in range(5)))]
 
 
 def one_variable(random):
-    return [Pair((0, 0), RULE, tuple(random.getrandbits(1) << value for value in range(5)))]
+    return [Partners((0, 0), RULE, tuple(random.getrandbits(1) << value for value in range(5)))]
 
 
 def linear(random, weights=(1, 1, 2, -1, -3), slack=(0, 0, 2)):
     own = some(random, 1)
     factors = tuple(random.choice(weights) for _ in own)
     low = sum(weight * random.randrange(5) for weight in factors)
-    return [Sum(own, RULE, factors, low, low + random.choice(slack))]
+    return [Total(own, RULE, factors, low, low + random.choice(slack))]
 
 
 def wide_sum(random):
@@ -110,17 +110,19 @@ def wide_sum(random):
 def cage(random):
     own = some(random, 2)
     total = sum(random.sample(range(5), len(own)))
-    return [Distinct(own, RULE, 0), Sum(own, RULE, (1,) * len(own), total, total, distinct=True)]
+    return [Distinct(own, RULE, 0), Total(own, RULE, (1,) * len(own), total, total, distinct=True)]
 
 
 def arrow(random):
-    return [Distinct((0, 1, 2), RULE, 0), Sum((0, 1, 2, 3), RULE, (1, 1, 1, -1), 2, 2)]
+    return [Distinct((0, 1, 2), RULE, 0), Total((0, 1, 2, 3), RULE, (1, 1, 1, -1), 2, 2)]
 
 
 def count(random, weights=(1,)):
     own, low = some(random, 1), random.randint(0, 3)
     factors = tuple(random.choice(weights) for _ in own)
-    return [Sum(own, RULE, factors, low, low + random.randint(0, 1), counted=random.randint(1, 30))]
+    return [
+        Total(own, RULE, factors, low, low + random.randint(0, 1), counted=random.randint(1, 30))
+    ]
 
 
 def weighted_count(random):
@@ -158,7 +160,7 @@ def piece(random):
 
 def small_piece(random):
     least, most = sorted(random.choices(range(1, 6), k=2))
-    size = Sum(tuple(range(9)), RULE, (1,) * 9, least, most, counted=0b10)
+    size = Total(tuple(range(9)), RULE, (1,) * 9, least, most, counted=0b10)
     return [piece(random)[0]._replace(least=least, most=most), size]
 
 
@@ -188,7 +190,7 @@ def one_pass(problem, is_rough=False):
     domains = list(problem.domains)
     for c in problem.constraints:
         narrow = propagator(c, problem.ranges, NEVER)
-        if is_rough and isinstance(c, Sum):
+        if is_rough and isinstance(c, Total):
             narrow = partial(rough_sum, c)
         masks = tuple(domains[v] for v in c.variables)
         for v, mask in zip(c.variables, narrow(masks), strict=True):

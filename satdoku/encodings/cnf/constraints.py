@@ -12,7 +12,16 @@ from satdoku.encodings.cnf.formula import Clauses, checked
 from satdoku.model.cell import digits_of
 from satdoku.model.rule import Rule
 from satdoku.problem.implied import IMPLIED
-from satdoku.problem.problem import Choice, Constraint, Distinct, Pair, Paths, Piece, Problem, Sum
+from satdoku.problem.problem import (
+    Choice,
+    Constraint,
+    Distinct,
+    Partners,
+    Paths,
+    Piece,
+    Problem,
+    Total,
+)
 
 if TYPE_CHECKING:
     from satdoku.encodings.cnf.options import CnfOptions
@@ -136,9 +145,9 @@ class Writer:
         match constraint:
             case Distinct():
                 self._distinct(constraint)
-            case Pair():
+            case Partners():
                 tables.write_pair(self, constraint)
-            case Sum():
+            case Total():
                 sums.write(self, constraint)
             case Paths():
                 tables.write_paths(self, constraint)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from satdoku.encodings.cnf.totalizer import ZERO, Number, added, ladder
 from satdoku.model.cell import digits_of
-from satdoku.problem.problem import Sum
+from satdoku.problem.problem import Total
 
 if TYPE_CHECKING:
     from satdoku.encodings.cnf.constraints import Writer
@@ -21,7 +21,7 @@ LARGEST_RADIX = 10  # so that no column takes more than a few hundred clauses, w
 Digits = list[Number]  # the lowest first; the last has no radix, and takes all that is left
 
 
-def modulo(w: Writer, total: Sum) -> None:
+def modulo(w: Writer, total: Total) -> None:
     """Each term is counted from its least value, so that none is negative."""
     low, high, most = total.low, total.high, 0
     terms = []

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from satdoku.encodings.cnf.totalizer import Number, ends, open_terms
-from satdoku.problem.problem import Sum
+from satdoku.problem.problem import Total
 
 if TYPE_CHECKING:
     from satdoku.encodings.cnf.constraints import Writer
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 MOST_WIRES = 2000  # which take about as many clauses as the largest totalizer
 
 
-def sorter(w: Writer, total: Sum) -> bool:
+def sorter(w: Writer, total: Total) -> bool:
     """Write the sum, unless that takes too many wires. Say whether it is written."""
     terms, low, high = open_terms(w, total)
     least, most = ends(terms)

@@ -17,7 +17,7 @@ from satdoku.encodings.cnf.tables import write_graph
 from satdoku.encodings.cnf.totalizer import sequential, size, totalizer
 from satdoku.model.cell import digits_of
 from satdoku.problem.graph import MOST_STATES, sum_graph
-from satdoku.problem.problem import Distinct, Problem, Sum
+from satdoku.problem.problem import Distinct, Problem, Total
 
 if TYPE_CHECKING:
     from satdoku.encodings.cnf.constraints import Writer
@@ -31,7 +31,7 @@ LONG_COUNT = 16  # variables; beyond, at-most-one is much smaller than a totaliz
 LARGEST_TOTALIZER = 250_000  # pairs of partial sums
 
 
-def write(w: Writer, total: Sum) -> None:
+def write(w: Writer, total: Total) -> None:
     chosen = w.options.sums
     if total.low > total.high:
         w.add([])
@@ -43,7 +43,7 @@ def write(w: Writer, total: Sum) -> None:
         (SUMS[chosen] if chosen else _quickest(w, total))(w, total)
 
 
-def _quickest(w: Writer, total: Sum) -> Callable[[Writer, Sum], None]:
+def _quickest(w: Writer, total: Total) -> Callable[[Writer, Total], None]:
     length = len(total.variables)
     if length > 2 and not _why_no_combinations(w, total):
         return by_combinations
@@ -55,27 +55,27 @@ def _quickest(w: Writer, total: Sum) -> Callable[[Writer, Sum], None]:
     return SUMS[_by_size(w, total)]
 
 
-def _at_most_once(w: Writer, count: Sum) -> None:
+def _at_most_once(w: Writer, count: Total) -> None:
     literals = [w.among(v, count.counted) for v in count.variables if w.domains[v] & count.counted]
     w.at_most_one(literals)
     if count.low == 1:
         w.add(literals)
 
 
-def _by_size(w: Writer, total: Sum) -> str:
+def _by_size(w: Writer, total: Total) -> str:
     """A totalizer propagates better, but grows with the weights, and an adder with their digits."""
     if total.counted and sum(map(abs, total.weights)) ** 2 <= LARGEST_TOTALIZER // 3:
         return "totalizer"  # each two terms meet once, so it is not worth measuring
     return "totalizer" if size(w, total) <= LARGEST_TOTALIZER else "adder"
 
 
-def _substitute(w: Writer, total: Sum, reason: str) -> None:
+def _substitute(w: Writer, total: Total, reason: str) -> None:
     used = _by_size(w, total)
     w.substitute("sums", total.rule, reason, used)
     SUMS[used](w, total)
 
 
-def _why_no_combinations(w: Writer, total: Sum) -> str:
+def _why_no_combinations(w: Writer, total: Total) -> str:
     if total.counted or set(total.weights) != {1}:
         return "it is not a plain sum of digits"
     if not total.distinct:
@@ -85,7 +85,7 @@ def _why_no_combinations(w: Writer, total: Sum) -> str:
     return ""
 
 
-def _by_function(method: SumMethod, w: Writer, total: Sum) -> None:
+def _by_function(method: SumMethod, w: Writer, total: Total) -> None:
     terms = [
         {x: total.worth(place, value) for value, x in w.literals_by_value(variable).items()}
         for place, variable in enumerate(total.variables)
@@ -97,17 +97,17 @@ def _by_function(method: SumMethod, w: Writer, total: Sum) -> None:
     w.add_all(method(terms, low, high, w.variable) if low <= high else [[]])
 
 
-def _values(w: Writer, total: Sum) -> tuple[int, ...]:
+def _values(w: Writer, total: Total) -> tuple[int, ...]:
     return digits_of(reduce(or_, (w.problem.ranges[v] for v in total.variables)))
 
 
-def by_graph(w: Writer, total: Sum) -> None:
+def by_graph(w: Writer, total: Total) -> None:
     if graph := sum_graph(total, w.domains, w.deadline):
         return write_graph(w, total.variables, graph)
     _substitute(w, total, f"it needs over {MOST_STATES:,} nodes")
 
 
-def by_sorter(w: Writer, total: Sum) -> None:
+def by_sorter(w: Writer, total: Total) -> None:
     if not sorter(w, total):
         _substitute(w, total, f"it needs over {MOST_WIRES:,} wires")
 
@@ -116,7 +116,7 @@ def _houses(problem: Problem) -> list[Distinct]:
     return [group for group in problem.distinct if group.needs]
 
 
-def by_combinations(w: Writer, total: Sum) -> None:
+def by_combinations(w: Writer, total: Total) -> None:
     """Distinct digits with a sum, as players see them: one of a few sets, in some order.
 
     A variable per digit says that it occurs. Unlike a graph, that finds where a digit must go,
@@ -147,7 +147,7 @@ def by_combinations(w: Writer, total: Sum) -> None:
             w.add_many([[-occurs, -literal] for literal in rest], rest)
 
 
-SUMS: dict[str, Callable[[Writer, Sum], None]] = {
+SUMS: dict[str, Callable[[Writer, Total], None]] = {
     "graph": by_graph,
     "combinations": by_combinations,
     "totalizer": totalizer,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from satdoku.encodings.cnf.formula import Clauses, NewVariable
 from satdoku.model.cell import digits_of
 from satdoku.problem.graph import needs
-from satdoku.problem.problem import Graph, Pair, Paths
+from satdoku.problem.problem import Graph, Partners, Paths
 
 if TYPE_CHECKING:
     from satdoku.encodings.cnf.constraints import Writer
@@ -21,7 +21,7 @@ MOST_ROWS = 20_000  # to walk through, for the conflict clauses of a table on se
 TableMethod = Callable[[dict[int, int], dict[int, int], set[tuple[int, int]], NewVariable], Clauses]
 
 
-def write_pair(w: Writer, pair: Pair) -> None:
+def write_pair(w: Writer, pair: Partners) -> None:
     (a, b), method = pair.variables, w.options.tables
     if a == b or method in (None, "support"):
         return _support(w, pair)
@@ -33,7 +33,7 @@ def write_pair(w: Writer, pair: Pair) -> None:
         w.add_all([-first[x], -second[y]] for x in first for y in second if (x, y) not in allowed)
 
 
-def _support(w: Writer, pair: Pair) -> None:
+def _support(w: Writer, pair: Partners) -> None:
     rows, add = w.rows, w.add
     for one, value, other, partners in needs(pair, w.domains):
         add([-rows[one][value], *map(rows[other].__getitem__, partners)])

@@ -10,7 +10,7 @@ from operator import neg
 from typing import TYPE_CHECKING, NamedTuple
 
 from satdoku.model.cell import digits_of, mask_of
-from satdoku.problem.problem import Sum
+from satdoku.problem.problem import Total
 
 if TYPE_CHECKING:
     from satdoku.encodings.cnf.constraints import Writer
@@ -55,7 +55,7 @@ def _ladder(domain: int, weight: int, counted: int) -> tuple[list[int], list[int
     return ladder({v: weight * (counted >> v & 1 if counted else v) for v in digits_of(domain)})
 
 
-def _term(w: Writer, total: Sum, place: int) -> Number:
+def _term(w: Writer, total: Total, place: int) -> Number:
     variable = total.variables[place]
     values, masks = _ladder(w.domains[variable], total.weights[place], total.counted)
     return Number(values, [w.among(variable, mask) for mask in masks])
@@ -124,14 +124,14 @@ def added(w: Writer, a: Number, b: Number, low: int, high: int, is_root: bool) -
     return Number(values, steps)
 
 
-def open_terms(w: Writer, total: Sum) -> tuple[list[Number], int, int]:
+def open_terms(w: Writer, total: Total) -> tuple[list[Number], int, int]:
     """The terms that can vary, and the bounds that are left for them."""
     terms = [_term(w, total, place) for place in range(len(total.variables))]
     fixed = sum(term.values[0] for term in terms if not term.steps)
     return [term for term in terms if term.steps] or [ZERO], total.low - fixed, total.high - fixed
 
 
-def size(w: Writer, total: Sum) -> int:
+def size(w: Writer, total: Total) -> int:
     """At most how many pairs of partial sums `totalizer` would add. Each takes up to two clauses."""
     both = zip(total.variables, total.weights, strict=True)
     terms = [_ladder(w.domains[variable], weight, total.counted)[0] for variable, weight in both]
@@ -150,11 +150,11 @@ def size(w: Writer, total: Sum) -> int:
     return pairs([term for term in terms if len(term) > 1])
 
 
-def totalizer(w: Writer, total: Sum) -> None:
+def totalizer(w: Writer, total: Total) -> None:
     """Bailleux and Boufkhad: a balanced tree of partial sums."""
     _tree(w, *open_terms(w, total), is_root=True)
 
 
-def sequential(w: Writer, total: Sum) -> None:
+def sequential(w: Writer, total: Total) -> None:
     """Sinz: a running total, to which one term is added at a time."""
     _chain(w, *open_terms(w, total))

@@ -22,7 +22,7 @@ from satdoku.encodings.exchange.minizinc import MiniZinc
 from satdoku.encodings.exchange.modelling import Comment, Language
 from satdoku.encodings.exchange.smtlib import SmtLib
 from satdoku.encodings.ilp import IntegerProgram
-from satdoku.encodings.models import Model
+from satdoku.encodings.models import ModelChoice
 from satdoku.errors import OptionError
 from satdoku.model.puzzle import Puzzle
 from satdoku.problem.objective import Weights, objective_if_any
@@ -80,7 +80,9 @@ def _wcnf(formula: Formula, comment: Comment, objective: Objective) -> Iterator[
     yield from map(clause_line, soft)
 
 
-def _check(to: str, options: CnfOptions, model: Model | None, objective: Objective | None) -> None:
+def _check(
+    to: str, options: CnfOptions, model: ModelChoice | None, objective: Objective | None
+) -> None:
     if to not in TARGETS:
         raise OptionError(f"unknown format {to!r}; choose from {', '.join(TARGETS)}")
     if to == "dimacs" and objective:
@@ -109,7 +111,7 @@ def encoded_lines(
     puzzle: Puzzle,
     to: str,
     options: CnfOptions,
-    model: Model | None = None,
+    model: ModelChoice | None = None,
     objective: Objective | None = None,
 ) -> Iterable[str]:
     _check(to, options, model, objective)
@@ -155,7 +157,7 @@ def encode(
     puzzle: PuzzleLike,
     to: str = "dimacs",
     *,
-    model: Model | None = None,
+    model: ModelChoice | None = None,
     maximize: Weights | None = None,
     minimize: Weights | None = None,
     **options: Any,

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from satdoku.encodings.exchange.modelling import Language, folded
 from satdoku.model.cell import digits_of, identifier
-from satdoku.problem.problem import Constraint, Pair, Paths, Piece
+from satdoku.problem.problem import Constraint, Partners, Paths, Piece
 
 _ONE_PIECE = """
 % How many steps each member is from the first one; n if it has no path there.
@@ -145,7 +145,7 @@ class MiniZinc(Language):
 
     def outright(self, constraint: Constraint) -> str:
         """Outside a choice, `table` can be used. Inside one, MiniZinc would list all other rows too."""
-        if isinstance(constraint, Pair) and not self.relation(constraint):
+        if isinstance(constraint, Partners) and not self.relation(constraint):
             rows = ((a, b) for a, mask in enumerate(constraint.supports) for b in digits_of(mask))
             return _table([self.names[variable] for variable in constraint.variables], rows)
         if isinstance(constraint, Paths) and all(constraint.graph):

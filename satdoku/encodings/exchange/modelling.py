@@ -11,7 +11,16 @@ from typing import assert_never
 from satdoku.model.cell import digits_of
 from satdoku.model.puzzle import Puzzle
 from satdoku.problem.lowering import problem_of
-from satdoku.problem.problem import Choice, Constraint, Distinct, Objective, Pair, Paths, Piece, Sum
+from satdoku.problem.problem import (
+    Choice,
+    Constraint,
+    Distinct,
+    Objective,
+    Partners,
+    Paths,
+    Piece,
+    Total,
+)
 
 Comment = Callable[[str], str]
 
@@ -170,9 +179,9 @@ class Language(ABC):
                     return "false"
                 terms = [self.names[variable] for variable in variables]
                 return self.distinct(terms) if len(terms) > 1 else "true"
-            case Pair():
+            case Partners():
                 return self.relation(constraint) or self._supports(constraint)
-            case Sum():
+            case Total():
                 return self._sum(constraint)
             case Paths():
                 return self._paths(constraint)
@@ -183,7 +192,7 @@ class Language(ABC):
             case _:
                 assert_never(constraint)
 
-    def relation(self, pair: Pair) -> str | None:
+    def relation(self, pair: Partners) -> str | None:
         """A table on two variables as arithmetic, such as `a < b`, if it is that simple."""
         first, second = pair.variables
         a, b, ranges = self.names[first], self.names[second], self.problem.ranges
@@ -198,7 +207,7 @@ class Language(ABC):
         term = self.total([(1, a), (1 if name == "sum" else -1, b)])
         return self.among(term, good, possible) if name else None
 
-    def _supports(self, pair: Pair) -> str:
+    def _supports(self, pair: Partners) -> str:
         first, second = pair.variables
         sharing: dict[int, int] = {}  # partners -> the values that have them
         for value, partners in enumerate(pair.supports):
@@ -206,7 +215,7 @@ class Language(ABC):
         cases = ([self.holds(first, own), self.holds(second, its)] for its, own in sharing.items())
         return self.some([self.every(case) for case in cases])
 
-    def _sum(self, total: Sum) -> str:
+    def _sum(self, total: Total) -> str:
         terms, least, most = list[tuple[int, str]](), 0, 0
         for place, variable in enumerate(total.variables):
             worth = [total.worth(place, v) for v in digits_of(self.problem.ranges[variable])]

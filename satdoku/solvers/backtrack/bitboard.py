@@ -36,7 +36,7 @@ class Masks:
         return mask
 
 
-class Layout:
+class Bitboard:
     """Where each candidate's bits lie, for one set of constraints.
 
     A *position* is a bit's index plus one, as `int.bit_length` gives it. The cells' fields come

@@ -18,7 +18,7 @@ from satdoku.model.rule import Unit
 from satdoku.problem.lowering import problem_of
 from satdoku.problem.network import Nogoods
 from satdoku.problem.problem import Problem
-from satdoku.solvers.backtrack.bitboard import Layout
+from satdoku.solvers.backtrack.bitboard import Bitboard
 from satdoku.solvers.base import Search, Undecided
 
 FIRST_RESTART = 3000  # dead ends in a row
@@ -50,7 +50,7 @@ class FastSearch:
 
     def __init__(self, problem: Problem, deadline: Deadline, random: Random | None = None) -> None:
         self.problem, self.deadline, self.random = problem, deadline, random
-        self.layout = problem.derived(Layout)
+        self.layout = problem.derived(Bitboard)
         self.narrows = bool(self.layout.network.others)  # whether singles leave anything to do
         self.placed: list[int] = []
         self.blocked: set[bytes] = set()

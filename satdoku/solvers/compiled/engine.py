@@ -21,7 +21,7 @@ from satdoku.solvers.compiled.records import (
 )
 from satdoku.solvers.compiled.regions import OPEN
 
-# The places in `Engine.status`.
+# The places in `State.status`.
 DEPTH, NODES, DEAD_ENDS, WORK, FOUND, RESTART_AT, RESTARTS, NEXT, CALLS, FIELDS = range(10)
 # What comes next, and why `search` returned.
 START, BACK_UP, GUESS, SOLVED, PAUSED, EXHAUSTED = range(6)
@@ -36,7 +36,7 @@ VALUE_SHARE = 0.15  # of the worst value's blame, for each variable that may tak
 PLACES_WEIGHT = 1.4  # for a guess between a value's two places in a house
 
 
-class Engine(NamedTuple):
+class State(NamedTuple):
     """All that one search needs. Lists by variable are ranges: `items[first[v]:first[v + 1]]`."""
 
     code: Any
@@ -111,7 +111,7 @@ class _View(NamedTuple):
 
 
 @step
-def _view(e: Engine) -> _View:
+def _view(e: State) -> _View:
     return _View(
         code=pointer(e.code),
         starts=pointer(e.starts),
@@ -270,7 +270,7 @@ def _blame_record(v: _View, record: int) -> None:
 
 
 @compiled
-def propagate(e: Engine, changed: int) -> bool:
+def propagate(e: State, changed: int) -> bool:
     """Run the records until nothing changes, from one changed variable or from EVERYTHING.
 
     It says whether every variable has a value left. Either way, it leaves the queues empty.
@@ -314,7 +314,7 @@ def best_variable(domains: Any, blame: Any, start: int, end: int) -> int:
 
 
 @step
-def _best_guess(e: Engine, answers: int) -> tuple[int, int]:
+def _best_guess(e: State, answers: int) -> tuple[int, int]:
     """An open link or variable of the answer, or -1, and the values of which to try the first.
 
     Both sides of a guess should lead far: so the variable has few values, or the value two places.
@@ -359,7 +359,7 @@ def _copy(source: Any, target: Any) -> None:
 
 
 @step
-def _guess(e: Engine, answers: int) -> int:
+def _guess(e: State, answers: int) -> int:
     """Give an open variable one value, and stack the rest. Gives that variable; -1 if none is open."""
     variable, choices = _best_guess(e, answers)
     if variable < 0:
@@ -376,7 +376,7 @@ def _guess(e: Engine, answers: int) -> int:
 
 
 @step
-def _back_up(e: Engine) -> int:
+def _back_up(e: State) -> int:
     """Go back to the other values of the last guess, or restart. Gives the variable that changed."""
     status = e.status
     if status[DEAD_ENDS] >= status[RESTART_AT] and not status[FOUND] and status[DEPTH] > 1:
@@ -390,7 +390,7 @@ def _back_up(e: Engine) -> int:
 
 
 @step
-def _blame_guess(e: Engine, variable: int, tried: int) -> None:
+def _blame_guess(e: State, variable: int, tried: int) -> None:
     """These values of the variable were a dead end. Later dead ends count for more."""
     blame = e.blame
     e.status[DEAD_ENDS] += 1
@@ -407,7 +407,7 @@ def _blame_guess(e: Engine, variable: int, tried: int) -> None:
 
 
 @compiled
-def search(e: Engine, answers: int, most_found: int, most_work: int) -> int:
+def search(e: State, answers: int, most_found: int, most_work: int) -> int:
     """Go on until so many solutions are found in all, or so much work is done, or there are no more.
 
     Hidden variables, those from `answers` on, are guessed last, and one way to fill them is enough.
@@ -442,7 +442,7 @@ def search(e: Engine, answers: int, most_found: int, most_work: int) -> int:
 
 
 @compiled
-def dive(e: Engine, answers: int, blame: Any, lots: Any) -> float:
+def dive(e: State, answers: int, blame: Any, lots: Any) -> float:
     """Guess by lot among the values that propagation leaves, until the answer is filled in.
 
     It gives the logarithm of one over this path's chance, or -1 at a dead end.

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import chain, combinations
 from typing import NamedTuple
 
-from satdoku.problem.problem import Constraint, Distinct, Pair, Paths, Piece, Problem
+from satdoku.problem.problem import Constraint, Distinct, Partners, Paths, Piece, Problem
 from satdoku.rules.chaos import NONE_ALONE, ChaosConstruction, same_region
 from satdoku.solvers.compiled.regions import APART, OPEN, TOGETHER
 
@@ -19,7 +19,7 @@ class Regions(NamedTuple):
 
 def _said_by(c: Constraint) -> int:
     """What a constraint says of any two of its variables: that they differ, agree, or neither."""
-    if isinstance(c, Pair):
+    if isinstance(c, Partners):
         if not any(mask & ~(1 << value) for value, mask in enumerate(c.supports)):
             return TOGETHER
         if not any(mask >> value & 1 for value, mask in enumerate(c.supports)):

@@ -19,11 +19,11 @@ from satdoku.problem.problem import (
     Constraint,
     Distinct,
     Graph,
-    Pair,
+    Partners,
     Paths,
     Piece,
     Problem,
-    Sum,
+    Total,
 )
 
 KIND, LENGTH, LEVEL, GUARD, GUARD_MASK, VARIABLES = range(6)
@@ -122,13 +122,13 @@ class Records:
             self.code += make(source)
         return self._shared[key]
 
-    def _record(self, c: Distinct | Pair | Sum | Paths | Piece) -> Record:
+    def _record(self, c: Distinct | Partners | Total | Paths | Piece) -> Record:
         match c:
             case Distinct():
                 return DISTINCT, 1, c.variables, ()
-            case Pair():
+            case Partners():
                 return PAIR, 0, c.variables, [self._once(id(c.supports), iter, c.supports)]
-            case Sum():
+            case Total():
                 return self._sum(c)
             case Paths():
                 at = self._once(id(c.graph), _edges, c.graph)
@@ -140,7 +140,7 @@ class Records:
             case _:
                 assert_never(c)
 
-    def _sum(self, c: Sum) -> Record:
+    def _sum(self, c: Total) -> Record:
         low, high = c.low, c.high
         if abs(low) + abs(high) > FARTHEST:
             low, high = (max(-FARTHEST, min(bound, FARTHEST)) for bound in (low, high))

@@ -51,7 +51,7 @@ class _Wired:
         self.blame = np.array(blame)
 
 
-def new_engine(problem: Problem) -> engine.Engine:
+def new_engine(problem: Problem) -> engine.State:
     wired = problem.derived(_Wired)
     count, records = len(wired.ranges), len(wired.arrays[1])
     status = np.zeros(engine.FIELDS, np.int64)
@@ -60,7 +60,7 @@ def new_engine(problem: Problem) -> engine.Engine:
     code, starts, first, watchers, peers = wired.arrays
     domains = wired.ranges.copy()
     domains[: len(problem.domains)] &= problem.domains
-    return engine.Engine(
+    return engine.State(
         code,
         starts,
         first,

@@ -7,7 +7,7 @@ from satdoku.encodings.cnf.formula import Clause, Formula
 from satdoku.model.cell import Cell
 from satdoku.model.grid import Grid
 from satdoku.solvers.propagation import Domains
-from satdoku.solvers.readable.trail import Entry, Event, Trail
+from satdoku.solvers.readable.trail import Assignment, Event, Trail
 
 LITERALS_TOLD = 8
 
@@ -21,7 +21,7 @@ class ImplicationGraph(Displayable):
     """
 
     formula: Formula
-    trail: dict[int, Entry]
+    trail: dict[int, Assignment]
     conflict: Clause
     learned: Clause
 
@@ -113,7 +113,7 @@ def _graph(event: Event, trail: Trail, formula: Formula) -> ImplicationGraph | N
         return [x for x in sorted(clause, key=abs) if x in trail.true or trail.true[-x].level]
 
     entries = {
-        literal: Entry(level, reason and unsettled(reason))
+        literal: Assignment(level, reason and unsettled(reason))
         for literal, (level, reason) in trail.true.items()
         if level
     }

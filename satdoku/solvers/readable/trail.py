@@ -8,7 +8,7 @@ from satdoku.deadline import NEVER, Deadline
 from satdoku.encodings.cnf.formula import Clause
 
 
-class Entry(NamedTuple):
+class Assignment(NamedTuple):
     """How many decisions stood when a literal became true, and the clause that forced it, if any."""
 
     level: int
@@ -31,7 +31,7 @@ class Trail:
     """
 
     def __init__(self, clauses: Iterable[Clause], deadline: Deadline = NEVER) -> None:
-        self.true: dict[int, Entry] = {}
+        self.true: dict[int, Assignment] = {}
         self.decisions: list[int] = []
         self.clauses: list[Clause] = []  # without the learned ones
         self.variables: set[int] = set()
@@ -67,7 +67,7 @@ class Trail:
             self.watching[own[1]].append(own)
 
     def assign(self, literal: int, reason: Clause | None = None) -> None:
-        self.true[literal] = Entry(self.level, reason)
+        self.true[literal] = Assignment(self.level, reason)
         self.waiting.append(literal)
 
     def decide(self, literal: int) -> None:

@@ -19,7 +19,7 @@ from satdoku.model.cell import Cell, mask_of
 from satdoku.model.puzzle import Puzzle
 from satdoku.problem.graph import components
 from satdoku.problem.implied import IMPLIED
-from satdoku.problem.problem import Constraint, Distinct, Pair, Piece, Problem, Sum
+from satdoku.problem.problem import Constraint, Distinct, Partners, Piece, Problem, Total
 from satdoku.rules import Cage
 from satdoku.solvers.solving import solutions
 from satdoku.study.checking.specification import Case, Input, Row, boolean, exactly_one
@@ -181,7 +181,7 @@ def _written(
         return None
     names = [f"cell {i + 1}" for i in range(len(cells))]
     case = Case(name, target.of_method(), cells, list(filter(holds, everything)), names)
-    if isinstance(last, Sum):
+    if isinstance(last, Total):
         totals = {row: _total(last, row) for row in everything}
         case.bounds = (
             [row for row, total in totals.items() if total >= last.low],
@@ -195,15 +195,15 @@ def _written(
     return case
 
 
-def _total(total: Sum, row: Row) -> int:
+def _total(total: Total, row: Row) -> int:
     return sum(total.worth(place, value) for place, value in enumerate(row))
 
 
 def sum_cases(size: int, options: CnfOptions, deadline: Deadline) -> Cases:
     cells, digits = tuple(range(size)), range(1, 10)
-    plain = Sum(cells, IMPLIED, (1,) * size, 0, 0)
+    plain = Total(cells, IMPLIED, (1,) * size, 0, 0)
 
-    def make(values: range, total: Sum, name: str) -> Case | None:
+    def make(values: range, total: Total, name: str) -> Case | None:
         def holds(row: Row) -> bool:
             has_repeat = total.distinct and len(set(row)) < size
             return total.low <= _total(total, row) <= total.high and not has_repeat
@@ -241,7 +241,7 @@ def table_cases(size: int, options: CnfOptions, deadline: Deadline) -> Cases:
     }
     for words, allowed in tables.items():
         supports = tuple(mask_of(b for a, b in allowed if a == v) for v in range(size + 1))
-        pair, holds = Pair((0, 1), IMPLIED, supports), set(allowed).__contains__
+        pair, holds = Partners((0, 1), IMPLIED, supports), set(allowed).__contains__
         make = partial(_written, [values] * 2, [pair], holds, options, deadline)
         yield f"two cells of {_many(size, 'value')}, {words}", make
 
