@@ -1,31 +1,23 @@
-"""What the course's checks share. Each function raises `Mistake`, with advice or a counterexample."""
+"""Comparing an answer with the truth on small boards. A `Mistake` shows where they differ."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
-from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
 
-from satdoku.arguments import to_puzzle
-from satdoku.course.grading import COUNTING, Mistake
+from satdoku import Board, Cell, Drawing, Grid, Puzzle, check, check_unique, generate, solutions
+from satdoku.course.grading import Mistake
+from satdoku.course.reading import Candidate, clauses_from
 from satdoku.deadline import Deadline
 from satdoku.encodings.cnf.formula import Clause, Formula
 from satdoku.encodings.cnf.options import to_cnf
-from satdoku.generator.series import generate
-from satdoku.harness.random_cases import random_cases
-from satdoku.model.board import Board
-from satdoku.model.cell import Cell
-from satdoku.model.checker import check
-from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
-from satdoku.model.rule import Rule, Unit, units
+from satdoku.model.marks import Mark
+from satdoku.model.rule import Unit, units
 from satdoku.render.stories import View
 from satdoku.solvers.sat.engine import PysatEngine
-from satdoku.solvers.solving import solutions
 from satdoku.study.acceptance import Models, rejected
 
 EMPTY = Puzzle(Board(4))
-Candidate = tuple[Cell, int]
 Item = TypeVar("Item", Cell, Candidate)
 Fault = tuple[str, Sequence[Cell]] | None  # what a grid breaks, and in which cells
 
@@ -42,107 +34,41 @@ def puzzles() -> list[Puzzle]:
     return [generate(n, seed=seed, givens=n * n // 3 + 1) for n in (4, 6) for seed in (1, 2, 3)]
 
 
-@cache
-def impossible_puzzles() -> list[Puzzle]:
-    return [*list(random_cases(12, size=4))[2::3], *list(random_cases(6, size=6))[2::3]]
-
-
 def shared_house(board: Board, a: Cell, b: Cell) -> Unit | None:
     return next((house for house in units(board) if a in house.cells and b in house.cells), None)
 
 
-def number_from(result: Any, what: str) -> int:
-    if isinstance(result, bool) or not isinstance(result, Integral):
-        raise Mistake(f"Your function gave {result!r:.60}. It should `return` {what}.")
-    return int(result)
+def var(cell: Cell, digit: int, size: int = 4) -> int:
+    return size * size * cell.row + size * cell.column + digit
 
 
-def items_of(result: Any, what: str) -> list[Any]:
-    """A reader's list, set or generator of `what`."""
-    if result is None:
-        raise Mistake(f"Your function gave None in place of {what}. Is a `return` missing?")
-    if isinstance(result, str) or not isinstance(result, Iterable):
-        raise Mistake(f"Your function gave {result!r:.60}. It should give a list of {what}.")
-    return list(result)
+def satisfies(grid: Grid, clause: Clause) -> bool:
+    """For a 4x4 grid."""
+    true = {var(cell, grid[cell]) for cell in grid.board.cells}
+    return any((abs(x) in true) == (x > 0) for x in clause)
 
 
-def cell_from(item: Any, board: Board) -> Cell:
-    if isinstance(item, str):
-        raise Mistake(
-            f"You gave the name {item!r:.20}. Give a cell as a (row, column) pair that counts "
-            "from 0: r1c3 is (0, 2)."
-        )
-    is_pair = isinstance(item, Sequence) and len(item) == 2
-    if not is_pair or not all(isinstance(x, Integral) for x in item):
-        raise Mistake(f"{item!r:.40} is not a cell. Give each cell as a (row, column) pair.")
-    if tuple(item) not in board.cells:
-        raise Mistake(f"{tuple(item)} is not on the board. {COUNTING}")
-    return Cell(*map(int, item))
+def grid_of(board: Board, digits: Mapping[Cell, int]) -> Grid:
+    """With only these cells filled in."""
+    return Grid(board, [digits.get(cell, 0) for cell in board.cells])
 
 
-def cells_from(result: Any, board: Board) -> list[Cell]:
-    return [cell_from(item, board) for item in items_of(result, "cells")]
-
-
-def candidates_from(result: Any, board: Board) -> list[Candidate]:
-    """A reader's `(cell, digit)` pairs."""
-    found = []
-    for item in items_of(result, "(cell, digit) pairs"):
-        is_pair = isinstance(item, tuple | list) and len(item) == 2
-        if not is_pair or isinstance(item[0], Integral) or not isinstance(item[1], Integral):
-            raise Mistake(f"{item!r:.40} is not a (cell, digit) pair, such as ((0, 2), 4).")
-        if item[1] not in board.digits:
-            raise Mistake(f"You gave the digit {item[1]}, but digits count from 1 to {board.size}.")
-        found.append((cell_from(item[0], board), int(item[1])))
-    return found
-
-
-def clause_from(result: Any) -> Clause:
-    """A reader's clause, as plain integers."""
-    literals = items_of(result, "literals")
-    for x in literals:
-        if isinstance(x, list | tuple):
-            raise Mistake(f"A clause is one flat list of numbers, but yours holds {x!r:.40}.")
-        if isinstance(x, bool) or not isinstance(x, Integral):
-            raise Mistake(
-                f"{x!r:.40} is not a literal. A literal is a variable's number, or minus it."
-            )
-        if x == 0:
-            raise Mistake("0 is not a literal: variables count from 1, and so do digits.")
-        if abs(int(x)) > 1_000_000:
-            raise Mistake(f"The variable {abs(int(x))} is far beyond those of the board.")
-    return list(map(int, literals))
-
-
-def clauses_from(result: Any) -> list[Clause]:
-    clauses = items_of(result, "clauses")
-    if flat := [x for x in clauses if isinstance(x, Integral)]:
-        raise Mistake(
-            f"You gave a flat list of numbers, with {flat[0]} in it. Give a list of clauses, "
-            "each a list of its own, as in [[1, 2], [-1, -3]]."
-        )
-    return [clause_from(clause) for clause in clauses]
-
-
-def puzzle_from(result: Any) -> Puzzle:
-    """A reader's puzzle, which may also be a grid or a line of text."""
-    if result is None:
-        raise Mistake("Your function gave None in place of a puzzle. Is a `return` missing?")
-    if not isinstance(result, Puzzle | Grid | str):
-        raise Mistake(f"{result!r:.60} is not a puzzle. Make one with `satdoku.parse`.")
-    return to_puzzle(result)
+def decorated(board: Board, marks: Sequence[Mark]) -> Puzzle:
+    """An empty board with a picture on it."""
+    drawings = [Drawing("picture", tuple(marks), decoration=True)] if marks else []
+    return Puzzle(board, drawings=drawings)
 
 
 def only_solution(puzzle: Puzzle) -> Grid:
     """The solution of a puzzle that ought to be unique."""
-    found = list(islice(solutions(puzzle, "sat"), 2))
-    if not found:
+    verdict = check_unique(puzzle, "sat")
+    if not verdict.solution:
         raise Mistake("This puzzle of yours has no solution.", View(puzzle))
-    if len(found) > 1:
-        changed = found[0].differences(found[1])
+    if verdict.other:
         words = "Your puzzle has several solutions, such as these two. It should have one."
-        raise Mistake(words, *(View(puzzle, grid, changed) for grid in found))
-    return found[0]
+        grids = verdict.solution, verdict.other
+        raise Mistake(words, *(View(puzzle, grid, verdict.differences) for grid in grids))
+    return verdict.solution
 
 
 def same_set(
@@ -172,19 +98,17 @@ def same_grids(
     fault: Callable[[Grid], Fault],
     who: str = "Your answer",
     grids: Sequence[Grid] = (),
-    drawn: Sequence[Rule] = (),
+    shown: Puzzle = EMPTY,
 ) -> None:
     """Of the `grids`, by default all 288, just those without a `fault` are accepted."""
     grids = grids or all_grids()
     for grid in grids:
         if grid in accepted and (broken := fault(grid)):
             words, cells = broken
-            view = View(Puzzle(grid.board, drawn), grid, cells)
-            raise Mistake(f"{who} accepts this grid. {words}", view)
+            raise Mistake(f"{who} accepts this grid. {words}", View(shown, grid, cells))
     for grid in grids:
         if grid not in accepted and not fault(grid):
-            view = View(Puzzle(grid.board, drawn), grid)
-            raise Mistake(f"{who} rejects this grid, which keeps the rule.", view)
+            raise Mistake(f"{who} rejects this grid, which keeps the rule.", View(shown, grid))
 
 
 class Demand(NamedTuple):
@@ -193,10 +117,6 @@ class Demand(NamedTuple):
     clause: Clause
     fault: str
     cells: Sequence[Cell]
-
-
-def var(cell: Cell, digit: int, size: int = 4) -> int:
-    return size * size * cell.row + size * cell.column + digit
 
 
 def _clause_faults(
@@ -240,7 +160,7 @@ def same_clauses(result: Any, demands: Sequence[Demand], shown: Puzzle = EMPTY) 
         raise Mistake(words, View(shown, grid, marked))
     parts = []
     for words, grid, marked in islice(_clause_faults(clauses, demands, cells, board), 200):
-        part = Grid(board, [grid[cell] if cell in marked else 0 for cell in board.cells])
+        part = grid_of(board, {cell: grid[cell] for cell in marked})
         clashes = len(check(Puzzle(board), part).violations)
         parts.append((clashes, words, View(shown, part, marked)))
     if parts:

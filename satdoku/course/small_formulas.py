@@ -1,19 +1,17 @@
 """For the checks of exercises about a few clauses away from any board: gates, counters, proofs."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress, count, product
 from typing import Any
 
-from satdoku.course.counterexamples import clauses_from
+from satdoku import Deadline
 from satdoku.course.grading import Mistake
-from satdoku.deadline import NEVER, Deadline
+from satdoku.course.reading import clauses_over
+from satdoku.deadline import NEVER
 from satdoku.encodings.cnf.formula import Clause
-from satdoku.model.cell import Cell
-from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
 from satdoku.render.encoding_check import check_picture
 from satdoku.render.stories import View
 from satdoku.study.checking.cases import at_most_case, given_case
@@ -41,18 +39,6 @@ def propagated(clauses: Sequence[Clause], assumed: Iterable[int] = ()) -> set[in
     """The literals that are true after unit propagation, or None after a conflict."""
     with Propagator(clauses, NEVER) as propagator:
         return propagator.implied(list(assumed))
-
-
-def clauses_over(result: Any, variables: Iterable[int]) -> list[Clause]:
-    """A reader's clauses, which may mention only these variables."""
-    clauses, own = clauses_from(result), set(map(abs, variables))
-    for clause in clauses:
-        if strange := [abs(x) for x in clause if abs(x) not in own]:
-            raise Mistake(
-                f"Your clause {clause} has the variable {strange[0]}, which you were not given. "
-                "Build clauses from the function's arguments, and never number variables yourself."
-            )
-    return clauses
 
 
 def written_with_new(
@@ -114,9 +100,3 @@ def same_gate(
         found = examine([replace(case, names=list(names))], EncodingCheck(), Deadline(60))
         judge(found, partial(words, literals))
     return clauses, found
-
-
-def view_of(puzzle: Puzzle, digits: Mapping[Cell, int], marked: Sequence[Cell]) -> View:
-    """A puzzle's rules, with only these cells filled in."""
-    board = puzzle.board
-    return View(puzzle, Grid(board, bytes(digits.get(cell, 0) for cell in board.cells)), marked)

@@ -3,43 +3,25 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from satdoku import Board, Cell, Grid, Puzzle, check, forward_check, solutions
 from satdoku.course.counterexamples import (
     EMPTY,
     all_grids,
-    candidates_from,
-    cells_from,
-    items_of,
+    grid_of,
     puzzles,
     same_set,
     shared_house,
 )
 from satdoku.course.grading import Mistake, exercise
-from satdoku.model.board import Board
-from satdoku.model.cell import Cell
-from satdoku.model.checker import check
-from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
+from satdoku.course.reading import candidates_from, cells_from, items_of
 from satdoku.render.stories import View
-from satdoku.solvers.propagation import forward_check
-from satdoku.solvers.solving import solutions
-
-
-def _from_this_board(result: Any, board: Board) -> list[Cell]:
-    """A reader's cells, unless one was taken from the chapter's larger board."""
-    items = items_of(result, "cells")
-    if stray := [x for x in items if isinstance(x, Cell) and x not in board.cells]:
-        raise Mistake(
-            f"You gave {stray[0]}, but the board that was tried is {board.size}x{board.size}. Take "
-            "the board from your arguments: the chapter's own `board` and `houses` are 9x9."
-        )
-    return cells_from(items, board)
 
 
 @exercise
 def check_peers_of(answer: Any) -> None:
     for board in map(Board, (4, 6, 9)):
         for cell in board.cells[1::5]:
-            got = set(_from_this_board(answer(board, cell), board))
+            got = set(cells_from(answer(board, cell), board))
             for other in board.cells:
                 house = shared_house(board, cell, other)
                 if other == cell and other in got:
@@ -104,8 +86,7 @@ def check_tightest_cells(answer: Any) -> None:
         return f"Its candidates are {digits[cell]}, and the fewest that any blank has is {fewest}."
 
     no_single = EMPTY.with_givens({"r1c1": 1, "r2c3": 2})
-    tried = [*puzzles(), no_single]
-    same_set(_from_this_board, answer, tried, truth, why)
+    same_set(cells_from, answer, [*puzzles(), no_single], truth, why)
 
 
 def _grids_from(result: Any, board: Board) -> Iterator[Grid]:
@@ -114,8 +95,7 @@ def _grids_from(result: Any, board: Board) -> Iterator[Grid]:
     for item in items_of(result, "solutions"):
         if not isinstance(item, Mapping):
             raise Mistake(f"{item!r:.40} is not a solution: a dictionary from cells to digits.")
-        digits = dict(candidates_from(item.items(), board))
-        yield Grid(board, [digits.get(cell, 0) for cell in board.cells])
+        yield grid_of(board, dict(candidates_from(item.items(), board)))
 
 
 @exercise

@@ -4,17 +4,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, permutations, product
 from typing import Any
 
-from satdoku.course.counterexamples import items_of
+from satdoku import (
+    AllDifferent,
+    Board,
+    Cell,
+    Count,
+    Model,
+    Stroke,
+    Symbol,
+    solutions,
+)
+from satdoku.course.counterexamples import decorated
 from satdoku.course.grading import Mistake, exercise
-from satdoku.model.board import Board
-from satdoku.model.cell import Cell
-from satdoku.model.drawings import Drawing
-from satdoku.model.marks import INK, RED, Mark, Stroke, Symbol
-from satdoku.model.model import Model
-from satdoku.model.primitives import AllDifferent, Count
-from satdoku.model.puzzle import Puzzle
+from satdoku.course.reading import items_of
+from satdoku.model.marks import INK, RED, Mark
 from satdoku.render.stories import View
-from satdoku.solvers.solving import solutions
 
 Values = tuple[int, ...]
 Edge = tuple[int, int]
@@ -37,14 +41,10 @@ def _solutions(model: Model, added: Any) -> Iterator[Values]:
     return (tuple(each[variable] for variable in model.variables) for each in found)
 
 
-def _drawn(size: int, marks: list[Mark]) -> View:
-    drawings = [Drawing("picture", tuple(marks), decoration=True)] if marks else []
-    return View(Puzzle(Board(size, box="none"), drawings=drawings))
-
-
 def _chessboard(n: int, queens: Sequence[Cell], attack: Sequence[Cell] = ()) -> View:
     line: list[Mark] = [Stroke(tuple(attack), RED, 0.08)] if attack else []
-    return _drawn(n, line + [Symbol((queen,), "♛", size=0.7) for queen in queens])
+    pieces = [Symbol((queen,), "♛", size=0.7) for queen in queens]
+    return View(decorated(Board(n, box="none"), line + pieces))
 
 
 def _attacks(queens: Sequence[Cell]) -> Iterator[tuple[Cell, Cell]]:
@@ -102,7 +102,7 @@ def _graph(colours: Values, edges: Iterable[Edge], wrong: Edge | None = None) ->
         marks.append(Stroke((PLACES[a], PLACES[b]), ink, width))
     for name, place, colour in zip(VERTICES, PLACES, colours, strict=True):
         marks.append(Symbol((place,), f"{name}={colour}", "circle", fill=FILLS[colour], size=0.3))
-    return _drawn(5, marks)
+    return View(decorated(Board(5, box="none"), marks))
 
 
 @exercise

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
-from satdoku.course.counterexamples import clause_from
 from satdoku.course.grading import Mistake, exercise
+from satdoku.course.reading import clause_from
 from satdoku.encodings.cnf.formula import Clause
 from satdoku.solvers.readable.cdcl import luby
 

@@ -3,17 +3,11 @@
 from itertools import combinations, product, zip_longest
 from typing import Any
 
-from satdoku.course.counterexamples import (
-    EMPTY,
-    Demand,
-    candidates_from,
-    clauses_from,
-    same_clauses,
-    var,
-)
+from satdoku import Cell, Puzzle
+from satdoku.course.counterexamples import EMPTY, Demand, same_clauses, var
 from satdoku.course.grading import Mistake, exercise
-from satdoku.model.cell import Cell, to_cells
-from satdoku.model.puzzle import Puzzle
+from satdoku.course.reading import candidates_from, clauses_from
+from satdoku.model.cell import to_cells
 from satdoku.render.stories import View
 from satdoku.rules import Diagonal, Thermometer
 from satdoku.solvers.sat.engine import PysatEngine

@@ -5,22 +5,12 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise, permutations
 from typing import Any
 
-from satdoku.course.counterexamples import (
-    EMPTY,
-    Fault,
-    all_grids,
-    clause_from,
-    items_of,
-    same_grids,
-    var,
-)
+from satdoku import Board, Grid, Puzzle, to_cpsat
+from satdoku.course.counterexamples import EMPTY, Fault, all_grids, same_grids, var
 from satdoku.course.grading import COUNTING, Mistake, exercise
+from satdoku.course.reading import clause_from, items_of
 from satdoku.deadline import NEVER
-from satdoku.encodings.cpsat import to_cpsat
-from satdoku.model.board import Board
 from satdoku.model.cell import to_cells
-from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle
 from satdoku.render.stories import View
 
 

@@ -6,28 +6,24 @@ from math import isqrt
 from operator import lt
 from typing import Any
 
-from satdoku.course.counterexamples import EMPTY, Demand, all_grids, clause_from, same_clauses, var
+from satdoku import Board, Cell, Puzzle, check_encoding, to_cnf
+from satdoku.course.counterexamples import EMPTY, Demand, all_grids, grid_of, same_clauses, var
 from satdoku.course.grading import Mistake, exercise
+from satdoku.course.reading import clause_from, clauses_over
 from satdoku.course.small_formulas import (
-    clauses_over,
     judge,
     propagated,
     require_full,
     same_count,
     same_gate,
-    view_of,
     written_with_new,
 )
 from satdoku.encodings.cnf.formula import Clause
-from satdoku.encodings.cnf.options import to_cnf
-from satdoku.model.board import Board
-from satdoku.model.cell import Cell, to_cells
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.cell import to_cells
 from satdoku.model.rule import units
 from satdoku.render.stories import View
 from satdoku.rules import Cage, Thermometer
 from satdoku.solvers.sat.engine import PysatEngine
-from satdoku.study.checking.check import check_encoding
 
 LONGEST_LINK = 3  # literals between one variable of a chain and the next
 
@@ -53,7 +49,7 @@ def _check_order_less(answer: Any, board: Board) -> None:
     judge(
         check_encoding(clauses + ladders, rungs, lambda row: row in digits and lt(*digits[row])),
         lambda row: "a = {} with b = {}".format(*digits[row]),
-        lambda row: view_of(shown, dict(zip(cells, digits[row], strict=True)), cells),
+        lambda row: View(shown, grid_of(board, dict(zip(cells, digits[row], strict=True))), cells),
     )
     if len(clauses) > size:
         raise Mistake(
@@ -80,11 +76,10 @@ def _is_chain(clauses: list[Clause], literals: list[int], auxiliaries: range) ->
 
 @exercise
 def check_ladder(answer: Any) -> None:
-    for literals in [1, 2], [1, 2, 3], [1, 2, 3, 4], [8, -3, 5, 12, -6], [*range(1, 8)]:
-        same_count(written_with_new(answer, literals, list(literals))[0], literals, 1)
-    literals = list(range(1, 37))
-    clauses, auxiliaries = written_with_new(answer, literals, list(literals))
-    same_count(clauses, literals, 1)
+    short = [1, 2], [1, 2, 3], [1, 2, 3, 4], [8, -3, 5, 12, -6], [*range(1, 8)]
+    for literals in *short, [*range(1, 37)]:
+        clauses, auxiliaries = written_with_new(answer, literals, list(literals))
+        same_count(clauses, literals, 1)
     if len(clauses) > 5 * 36:
         raise Mistake(
             f"It says at most one, but 36 literals take {len(clauses)} clauses. "

@@ -7,17 +7,11 @@ from itertools import pairwise, product
 from numbers import Real
 from typing import Any
 
-from satdoku.course.counterexamples import (
-    EMPTY,
-    Candidate,
-    all_grids,
-    candidates_from,
-    cells_from,
-    items_of,
-    shared_house,
-)
+from satdoku import Cell
+from satdoku.course.counterexamples import EMPTY, all_grids, shared_house
 from satdoku.course.grading import Mistake, exercise
-from satdoku.model.cell import Cell, to_cell, to_cells
+from satdoku.course.reading import Candidate, candidates_from, cells_from, items_of, pair_from
+from satdoku.model.cell import to_cell, to_cells
 from satdoku.model.rule import units
 from satdoku.render.stories import View
 
@@ -29,12 +23,6 @@ def _weights(result: Any, keys: str) -> dict[Any, Fraction]:
     if not isinstance(result, Mapping) or not all(isinstance(x, Real) for x in result.values()):
         raise Mistake(f"You gave {result!r:.60}. Give a dictionary from {keys} to numbers.")
     return {key: Fraction(weight) for key, weight in result.items()}
-
-
-def _pair(result: Any, what: str) -> tuple[Any, Any]:
-    if not isinstance(result, tuple | list) or len(result) != 2 or not isinstance(result[1], Real):
-        raise Mistake(f"You gave {result!r:.60}. Give two things: {what}.")
-    return result[0], result[1]
 
 
 @exercise
@@ -60,7 +48,7 @@ def _with_cell(pair: Any) -> Any:
 @exercise
 def check_no_good(answer: Any) -> None:
     for grid in all_grids()[::100]:
-        terms, limit = _pair(answer(grid), "a list of (cell, digit) pairs, and a limit")
+        terms, limit = pair_from(answer(grid), "a list of (cell, digit) pairs, and a limit")
         pairs = candidates_from(map(_with_cell, items_of(terms, "(cell, digit) pairs")), BOARD)
         for other in [grid, *all_grids()]:
             total = sum(other[cell] == digit for cell, digit in pairs)
@@ -158,7 +146,7 @@ def check_broken_ring(answer: Any) -> None:
                     words = f"You gave None, but in the marked ring the {digit}s add up to {total}."
                     raise Mistake(words, view(point, missed))
             continue
-        cells, digit = _pair(result, "a list of cells, and a digit")
+        cells, digit = pair_from(result, "a list of cells, and a digit")
         ring = cells_from(cells, BOARD)
         candidates_from([(cell, digit) for cell in ring], BOARD)
         if len(ring) != 5 or len(set(ring)) != 5:

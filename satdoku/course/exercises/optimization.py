@@ -4,18 +4,12 @@ import random
 from numbers import Real
 from typing import Any
 
-from satdoku.course.counterexamples import EMPTY, all_grids, cells_from, items_of, var
+from satdoku import Cell, Count, Grid, Model, Puzzle, Symbol, optimize
+from satdoku.course.counterexamples import EMPTY, all_grids, decorated, satisfies, var
 from satdoku.course.grading import Mistake, exercise
-from satdoku.course.small_formulas import clauses_over
-from satdoku.model.cell import Cell
-from satdoku.model.drawings import Drawing
-from satdoku.model.grid import Grid
-from satdoku.model.marks import RED, Symbol
-from satdoku.model.model import Model
-from satdoku.model.primitives import Count
-from satdoku.model.puzzle import Puzzle
+from satdoku.course.reading import cells_from, clauses_over, items_of
+from satdoku.model.marks import RED
 from satdoku.render.stories import View
-from satdoku.solvers.optimizing import optimize
 
 BOARD = EMPTY.board
 Weights = dict[Cell, int]
@@ -29,7 +23,7 @@ def _random_weights(seed: int, least: int) -> Weights:
 def _labelled(weights: Weights) -> Puzzle:
     """The empty board, with each weight in the corner of its cell."""
     marks = [Symbol((c,), str(weights[c]), size=0.26, ink=RED, shift=(-0.3, -0.3)) for c in weights]
-    return Puzzle(BOARD, drawings=[Drawing("weights", tuple(marks), decoration=True)])
+    return decorated(BOARD, marks)
 
 
 def _score(weights: Weights, grid: Grid) -> int:
@@ -47,8 +41,7 @@ def check_soft_clauses(answer: Any) -> None:
                 raise Mistake(f"One of your clauses costs {cost}. Every cost must be above 0.")
         paid = {}
         for grid in all_grids():
-            true = {var(cell, grid[cell]) for cell in BOARD.cells}
-            holds = [any((abs(x) in true) == (x > 0) for x in clause) for clause in clauses]
+            holds = [satisfies(grid, clause) for clause in clauses]
             paid[grid] = sum(cost for (_, cost), held in zip(soft, holds, strict=True) if not held)
         best = max(paid, key=lambda grid: _score(weights, grid))
         for grid in paid:

@@ -1,23 +1,19 @@
 """Chapter 13: your own rule."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import combinations, pairwise, product
 from typing import Any
 
-from satdoku.course.counterexamples import EMPTY, Fault, all_grids, items_of, same_grids
+from satdoku import Board, Cell, Grid, Puzzle, Rule, Stroke
+from satdoku.course.counterexamples import EMPTY, Fault, all_grids, decorated, same_grids
 from satdoku.course.grading import Mistake, exercise
+from satdoku.course.reading import items_of
 from satdoku.deadline import NEVER
 from satdoku.harness.participants import grids_of
-from satdoku.model.board import Board
-from satdoku.model.cell import Cell, names, to_cells
-from satdoku.model.grid import Grid
-from satdoku.model.primitives import Primitive
-from satdoku.model.puzzle import Puzzle
-from satdoku.model.rule import Rule
+from satdoku.model.cell import names, to_cells
 from satdoku.render.stories import View
-from satdoku.rules.lines import Line
 from satdoku.solvers.registry import get_backend
 
 # The later lines join cells that share no house, and so may be equal.
@@ -30,20 +26,6 @@ LINES = [
 ]
 
 
-class _DrawnLine(Line):
-    """A line in a picture. It demands nothing."""
-
-    @property
-    def family(self) -> str:
-        return "line"
-
-    def holds(self, grid: Grid) -> bool:
-        return True
-
-    def lower(self, board: Board) -> Iterator[Primitive]:
-        return iter(())
-
-
 def _rule_from(made: Any) -> Rule:
     if not isinstance(made, Rule):
         raise Mistake(f"{made!r:.60} is not a rule. Make one from a subclass of `Rule`.")
@@ -51,24 +33,20 @@ def _rule_from(made: Any) -> Rule:
 
 
 def _same_rule(
-    puzzle: Puzzle,
-    grids: Sequence[Grid],
-    fault: Callable[[Grid], Fault],
-    case: str,
-    drawn: Sequence[Rule] = (),
+    puzzle: Puzzle, grids: Sequence[Grid], fault: Callable[[Grid], Fault], case: str, shown: Puzzle
 ) -> None:
     """Of the grids, both methods of the puzzle's rule accept just those that have no fault."""
     held = set(filter(puzzle.rules[0].holds, grids))
-    same_grids(held, fault, f"{case}, your `holds`", grids, drawn)
+    same_grids(held, fault, f"{case}, your `holds`", grids, shown)
     with closing(grids_of(get_backend("sat"), puzzle, NEVER)) as lowered:
-        same_grids(set(lowered), fault, f"{case}, your `lower`", grids, drawn)
+        same_grids(set(lowered), fault, f"{case}, your `lower`", grids, shown)
 
 
 def _same_line(answer: Any, fault: Callable[[Sequence[Cell], Grid], Fault]) -> None:
     for line in LINES:
         puzzle, cells = EMPTY.with_rules([_rule_from(answer(line))]), to_cells(line)
-        case, drawn = f"On the line {line}", [_DrawnLine(cells)]
-        _same_rule(puzzle, all_grids(), partial(fault, cells), case, drawn)
+        case, shown = f"On the line {line}", decorated(EMPTY.board, [Stroke(cells)])
+        _same_rule(puzzle, all_grids(), partial(fault, cells), case, shown)
 
 
 @exercise
@@ -137,4 +115,5 @@ def check_secretcage(answer: Any) -> None:
             raise Mistake("Your rule's `layers` should give one layer, `shade`, of 0 and 1.")
         shadings = product((0, 1), repeat=len(base.board.cells))
         grids = [Grid(puzzle.board, base.givens.digits, {"shade": shade}) for shade in shadings]
-        _same_rule(puzzle, grids, partial(_cage_fault, total), f"With the total {total}")
+        case, shown = f"With the total {total}", Puzzle(puzzle.board)
+        _same_rule(puzzle, grids, partial(_cage_fault, total), case, shown)

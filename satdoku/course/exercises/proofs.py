@@ -6,8 +6,8 @@ from itertools import combinations, product
 from random import Random
 from typing import Any
 
-from satdoku.course.counterexamples import clauses_from, items_of
 from satdoku.course.grading import Mistake, exercise
+from satdoku.course.reading import clauses_from, pair_from, shaped
 from satdoku.course.small_formulas import propagated
 from satdoku.encodings.cnf.formula import Clause
 from satdoku.solvers.sat.engine import PysatEngine
@@ -61,9 +61,7 @@ def check_is_rat(answer: Any) -> None:
         cases.append((clauses, _random_clause(random, 4, random.choice([1, 2]))))
     for clauses, lemma in cases:
         got, (wanted, why) = answer(deepcopy(clauses), list(lemma)), _rat_verdict(clauses, lemma)
-        if not isinstance(got, bool):
-            raise Mistake(f"Your function gave {got!r:.40}. It should return True or False.")
-        if got != wanted:
+        if shaped(got, bool, "True or False") != wanted:
             verb = "accept" if got else "reject"
             raise Mistake(f"With the clauses {clauses}, you {verb} the lemma {lemma}. {why}")
 
@@ -87,10 +85,7 @@ def _follow(clauses: list[Clause], lemmas: list[Clause], is_careless: bool) -> N
 
 @exercise
 def check_forged_proof(answer: Any) -> None:
-    pair = items_of(answer(), "two lists: the clauses and the lemmas")
-    if len(pair) != 2:
-        raise Mistake("Return two lists: the clauses and the lemmas.")
-    clauses, lemmas = map(clauses_from, pair)
+    clauses, lemmas = map(clauses_from, pair_from(answer(), "the clauses, and the lemmas"))
     with PysatEngine(clauses) as engine:
         if not engine.solve():
             raise Mistake("Your formula really is unsatisfiable. A forgery needs one with a model.")

@@ -4,24 +4,14 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations, product
 from typing import Any
 
-from satdoku.course.counterexamples import (
-    EMPTY,
-    Candidate,
-    candidates_from,
-    cell_from,
-    items_of,
-    puzzles,
-    same_set,
-    shared_house,
-)
+from satdoku import Cell, Puzzle, arc_consistency, forward_check, parse
+from satdoku.course.counterexamples import EMPTY, puzzles, same_set, shared_house
 from satdoku.course.grading import Mistake, exercise
-from satdoku.formats.reading import parse
-from satdoku.model.cell import Cell, names
-from satdoku.model.puzzle import Puzzle
+from satdoku.course.reading import Candidate, candidates_from, cell_from, items_of, pair_from
+from satdoku.model.cell import names
 from satdoku.model.rule import Unit, units
 from satdoku.render.stories import View
 from satdoku.rules import Thermometer
-from satdoku.solvers.propagation import arc_consistency, forward_check
 
 # Singles do not finish the first. The second takes several rounds, and every kind of house.
 HARDER = (
@@ -106,9 +96,7 @@ def check_revise_less(answer: Any) -> None:
     shown = EMPTY.with_rules([Thermometer(cells)])
     domains = [set(digits) for size in (4, 3, 2, 1) for digits in combinations(range(1, 5), size)]
     for xs, ys in product(domains, repeat=2):
-        result = answer(set(xs), set(ys))
-        if not isinstance(result, tuple | list) or len(result) != 2:
-            raise Mistake(f"Your function gave {result!r:.60}. Return two sets: for x, then for y.")
+        result = pair_from(answer(set(xs), set(ys)), "a set for x, then a set for y")
         got = [_digits_from(digits, EMPTY) for digits in result]
         for side, fault in _faults_of_less(xs, ys, got):
             pencilled = [sorted(xs), sorted(ys), *[[]] * 14]

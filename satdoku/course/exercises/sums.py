@@ -5,22 +5,19 @@ from functools import partial
 from itertools import combinations, product
 from typing import Any
 
-from satdoku.course.counterexamples import EMPTY, Demand, Fault, same_clauses, var
+from satdoku import Board, Cell, Puzzle, check_encoding
+from satdoku.course.counterexamples import EMPTY, Demand, Fault, grid_of, same_clauses, var
 from satdoku.course.grading import Mistake, exercise
 from satdoku.course.small_formulas import (
     judge,
     require_full,
     same_count,
     same_gate,
-    view_of,
     written_with_new,
 )
-from satdoku.model.board import Board
-from satdoku.model.cell import Cell, to_cells
-from satdoku.model.puzzle import Puzzle
+from satdoku.model.cell import to_cells
 from satdoku.render.stories import View
 from satdoku.rules import Cage
-from satdoku.study.checking.check import check_encoding
 from satdoku.study.checking.specification import Row
 
 
@@ -92,7 +89,8 @@ def _check_cage_graph(answer: Any, size: int, low: int, high: int) -> None:
 
     def view(row: Row) -> View:
         why = fault(row)
-        return view_of(shown, dict(zip(cells, row, strict=True)), why[1] if why else ())
+        grid = grid_of(board, dict(zip(cells, row, strict=True)))
+        return View(shown, grid, why[1] if why else ())
 
     found = judge(check_encoding(clauses, inputs, lambda row: not fault(row)), words, view)
     require_full(found, f"With {size} cells, low={low} and high={high}, ")

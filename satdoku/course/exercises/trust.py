@@ -5,19 +5,11 @@ from functools import partial
 from itertools import combinations, islice
 from typing import Any
 
-from satdoku.course.counterexamples import (
-    EMPTY,
-    all_grids,
-    items_of,
-    only_solution,
-    puzzle_from,
-    puzzles,
-)
+from satdoku import Board, Puzzle, check_unique, solutions
+from satdoku.course.counterexamples import EMPTY, all_grids, only_solution, puzzles
 from satdoku.course.grading import Mistake, exercise
-from satdoku.model.board import Board
-from satdoku.model.puzzle import Puzzle
+from satdoku.course.reading import items_of, puzzle_from
 from satdoku.render.stories import View
-from satdoku.solvers.solving import check_unique, solutions
 
 MOST_CATCHERS = 20
 

@@ -4,48 +4,40 @@ from copy import deepcopy
 from itertools import product
 from typing import Any
 
+from satdoku import Cell, Puzzle, check_unique, parse
 from satdoku.course.counterexamples import (
+    EMPTY,
     all_grids,
-    cells_from,
-    clause_from,
-    clauses_from,
-    number_from,
     only_solution,
-    puzzle_from,
     puzzles,
     same_set,
-    var,
+    satisfies,
 )
 from satdoku.course.grading import Mistake, exercise
+from satdoku.course.reading import cells_from, clause_from, clauses_from, number_from, puzzle_from
 from satdoku.course.small_formulas import models_of, random_formulas
 from satdoku.encodings.cnf.formula import Clause
-from satdoku.formats.reading import parse
-from satdoku.model.cell import Cell
-from satdoku.model.puzzle import Puzzle
 from satdoku.render.stories import View, verdict_story
 from satdoku.solvers.sat.engine import PysatEngine
-from satdoku.solvers.solving import check_unique
 
 
 @exercise
 def check_blocking_clause(answer: Any) -> None:
     for grid in all_grids()[::100]:
-        clause, cells = clause_from(answer(grid)), grid.board.cells
-        for other in grid, *all_grids():
-            true = {var(cell, other[cell]) for cell in cells}
-            is_allowed = any((abs(x) in true) == (x > 0) for x in clause)
-            if is_allowed and other == grid:
-                raise Mistake(
-                    "Your clause still allows the grid that it was to block. Each of its literals "
-                    "must be false in this grid.",
-                    View(Puzzle(grid.board), grid),
-                )
-            if not is_allowed and other != grid:
+        clause = clause_from(answer(grid))
+        if satisfies(grid, clause):
+            raise Mistake(
+                "Your clause still allows the grid that it was to block. Each of its literals "
+                "must be false in this grid.",
+                View(EMPTY, grid),
+            )
+        for other in all_grids():
+            if other != grid and not satisfies(other, clause):
                 raise Mistake(
                     "Your clause should block only the first grid, but it rejects the second too. "
                     "None of its literals notices the change in the marked cells.",
-                    View(Puzzle(grid.board), grid),
-                    View(Puzzle(grid.board), other, grid.differences(other)),
+                    View(EMPTY, grid),
+                    View(EMPTY, other, grid.differences(other)),
                 )
         if stray := [x for x in clause if abs(x) > 64]:
             raise Mistake(f"{stray[0]} is about no cell: the variables run from 1 to 64.")

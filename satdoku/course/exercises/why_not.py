@@ -6,19 +6,17 @@ from functools import cache
 from itertools import combinations
 from typing import Any
 
-from satdoku.course.counterexamples import (
-    EMPTY,
-    all_grids,
-    cells_from,
-    impossible_puzzles,
-    items_of,
-    same_set,
-)
+from satdoku import Cell, Puzzle, random_cases, solve
+from satdoku.course.counterexamples import EMPTY, all_grids, same_set
 from satdoku.course.grading import Mistake, exercise
-from satdoku.model.cell import Cell, to_cell
-from satdoku.model.puzzle import Puzzle
+from satdoku.course.reading import cells_from, items_of
+from satdoku.model.cell import to_cell
 from satdoku.render.stories import View
-from satdoku.solvers.solving import solve
+
+
+@cache
+def _impossible() -> list[Puzzle]:
+    return [*list(random_cases(12, size=4))[2::3], *list(random_cases(6, size=6))[2::3]]
 
 
 @cache
@@ -75,12 +73,12 @@ def check_culprits(answer: Any) -> None:
             return "It has no given."
         return f"Without it there is {'a' if cell in truth(puzzle) else 'still no'} solution."
 
-    same_set(cells_from, answer, [*impossible_puzzles(), *_tangled()], truth, why)
+    same_set(cells_from, answer, [*_impossible(), *_tangled()], truth, why)
 
 
 @exercise
 def check_minimal_conflict(answer: Any) -> None:
-    for puzzle in [*_tangled(), *impossible_puzzles()]:
+    for puzzle in [*_tangled(), *_impossible()]:
         _require_minimal_conflict(puzzle, _givens_from(answer(puzzle), puzzle))
 
 
