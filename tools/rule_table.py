@@ -5,7 +5,7 @@ import inspect
 import re
 from pathlib import Path
 
-from satdoku.model.rule import DERIVED
+from satdoku.model.fields import stated_fields
 from satdoku.rules.catalogue import RULES
 
 PAGE = Path(__file__).parents[1] / "docs" / "rules.md"
@@ -19,7 +19,7 @@ def shown(field):
 
 
 def row(name, kind):
-    fields = [shown(field) for field in dataclasses.fields(kind) if field.metadata != DERIVED]
+    fields = [shown(field) for field in stated_fields(kind).values()]
     meaning = " ".join(inspect.getdoc(kind).split("\n\n")[0].split())
     rule = " ".join([f"**`{name}`**", *fields])
     return f"| {rule} | {meaning} |\n"

@@ -19,6 +19,7 @@ from satdoku.formats.unread import as_content
 from satdoku.model.board import Board
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle, Unread, stated_candidates, with_details
+from satdoku.rules.data.plain import within
 from satdoku.rules.data.puzzles import board_of, from_data, solution_in, to_data
 from satdoku.rules.data.rules import slips_in
 
@@ -111,12 +112,10 @@ def toml_entry(puzzle: Puzzle, solution: Grid | None = None) -> str:
 def _drawn_givens(value: Any, board: Board) -> Record:
     """Givens on a classic board, in any form that a file of their own could take."""
     hints = Hints(size=board.size)
-    try:
+    with within("in `givens`"):
         if isinstance(value, str):
             return text_in_field(value, hints)
         return Record(from_values(value, replace(hints, layout="single")))
-    except InputError as error:
-        raise InputError(f"in `givens`: {error.cause}") from None
 
 
 def _with_drawn_givens(data: dict[str, Any], board: Board) -> Record:

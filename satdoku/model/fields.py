@@ -5,6 +5,7 @@ A field of any other type may hold anything.
 
 import sys
 from collections.abc import Callable
+from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache
 from operator import attrgetter
 from typing import Annotated, Any, NamedTuple
@@ -15,6 +16,8 @@ from satdoku.model.cell import Cell, to_cell, to_cells
 from satdoku.model.primitives import SharedRows
 
 Test = Callable[[Any, Board], bool]
+#: The metadata of a field that `among` fills in. Files leave it out, so it is never out of date.
+DERIVED = {"derived": True}
 
 
 def whole_text(text: str) -> str:
@@ -115,10 +118,22 @@ def _declared(kind: type, annotation: object) -> object:
 
 
 @cache
+def stated_fields(kind: Any) -> dict[str, Field[Any]]:
+    """The fields that a setter may give. A class that is no dataclass has none."""
+    listed = fields(kind) if is_dataclass(kind) else ()
+    return {field.name: field for field in listed if field.init and field.metadata != DERIVED}
+
+
+def needed_fields(kind: Any) -> list[str]:
+    listed = stated_fields(kind).values()
+    return [field.name for field in listed if field.default is field.default_factory is MISSING]
+
+
+@cache
 def field_types(kind: type) -> dict[str, FieldType]:
     return {
         name: extra
-        for name, field in getattr(kind, "__dataclass_fields__", {}).items()
+        for name, field in stated_fields(kind).items()
         for extra in getattr(_declared(kind, field.type), "__metadata__", ())
         if isinstance(extra, FieldType)
     }

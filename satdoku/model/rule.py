@@ -19,14 +19,12 @@ from satdoku.errors import OutOfTime, PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, cells_in_brief
 from satdoku.model.deferred import frozen_dataclass
-from satdoku.model.fields import read_fields
+from satdoku.model.fields import DERIVED, read_fields
 from satdoku.model.grid import Grid, WatchedGrid
 from satdoku.model.layer import Layer
 from satdoku.model.marks import Mark
 from satdoku.model.primitives import AllDifferent, Primitive, SharedRows
 
-#: The metadata of a field that `among` fills in. Files leave it out, so it is never out of date.
-DERIVED = {"derived": True}
 LONGEST_NAME = 60  # characters; the rest of a setter's name for a rule is cut off
 _LEADS = {"bulb": "bulb ", "exempt": "except ", "others": "clone "}  # in a list of clues
 
@@ -206,6 +204,10 @@ class Rule(ABC):
 
     def validate(self, board: Board) -> None:  # noqa: B027
         """Raise `PuzzleError` if the rule makes no sense on this board."""
+
+    def slip(self) -> str:
+        """What is allowed in it, but is more often a slip of the hand; or nothing."""
+        return ""
 
     def among(self, rules: Sequence[Rule]) -> Rule:
         """This rule with anything filled in that depends on the puzzle's other rules."""

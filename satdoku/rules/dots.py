@@ -9,10 +9,10 @@ from typing import ClassVar
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, listed_in_words, to_cells
 from satdoku.model.deferred import frozen_dataclass
-from satdoku.model.fields import Neighbours, Number, Numbers
+from satdoku.model.fields import DERIVED, Neighbours, Number, Numbers
 from satdoku.model.marks import INK, PAPER, EdgeMark, Mark
 from satdoku.model.primitives import Primitive, Table
-from satdoku.model.rule import DERIVED, Names, Rule
+from satdoku.model.rule import Names, Rule
 from satdoku.rules.base import OnCells, OnPairs, Pair, moves, pairs_where, require, require_positive
 
 
@@ -41,6 +41,11 @@ class Dot(OnCells, OnPairs):
     def validate(self, board: Board) -> None:
         require(len(set(self.cells)) == len(self.cells) == 2, "it needs exactly two cells")
         require_positive(getattr(self, "value", 1), "value")
+
+    def slip(self) -> str:
+        a, b = self.cells
+        is_fine = a.layer or b.layer or b in a.around()
+        return "" if is_fine else f"{a} and {b} do not touch along an edge"
 
     def pairs(self, board: Board) -> Iterable[Pair]:
         return pairwise(self.cells)

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import MISSING, fields
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from satdoku.errors import PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, cells_in_brief, pieces_of, to_cells
 from satdoku.model.drawings import Drawing
+from satdoku.model.fields import needed_fields, stated_fields
 from satdoku.model.marks import (
     CellMark,
     CornerMark,
@@ -50,7 +50,7 @@ class Place(NamedTuple):
 
 def _readings(kind: Any, label: str, given: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The fields that a label may stand for, the likeliest first."""
-    unset = [field.name for field in fields(kind) if field.name not in given]
+    unset = stated_fields(kind).keys() - given.keys()
     if not label:
         return [{}]
     if "digits" in unset:
@@ -71,7 +71,7 @@ def placed_fields(kind: Any, cells: Any, board: Board, bulb: Any = ()) -> dict[s
 
     Where a rule singles out a cell, such as a bulb or a place outside, that is the first.
     """
-    rest, names = to_cells(cells), [field.name for field in fields(kind)]
+    rest, names = to_cells(cells), stated_fields(kind)
     values: dict[str, Any] = {}
     for name in (name for name in ("cell", "bulb", "clue") if name in names):
         require(rest, "it needs more cells")
@@ -90,9 +90,8 @@ def placed_fields(kind: Any, cells: Any, board: Board, bulb: Any = ()) -> dict[s
 
 
 def rule_with(kind: Any, stated: Mapping[str, Any]) -> Rule:
-    for field in fields(kind):
-        if field.init and field.default is field.default_factory is MISSING:
-            require(field.name in stated, f"it needs `{field.name}`")
+    for name in needed_fields(kind):
+        require(name in stated, f"it needs `{name}`")
     rule: Rule = kind(**stated)
     return rule
 
@@ -259,7 +258,7 @@ def rules_for(
 ) -> Meant:
     """Among the `others` may be the bulbs that say where lines begin."""
     places = list(_places(drawing, board))
-    if "groups" in (field.name for field in fields(kind)):
+    if "groups" in stated_fields(kind):
         require(not any(place.label for place in places), "it has no use for labels")
         rule = checked_rule(kind([place.cells for place in places], **settings), (), board)
         return Meant([rule], set(), len(places) > 1 and places[0].kind is Outline)

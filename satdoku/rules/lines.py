@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 
 from satdoku.model.board import Board
-from satdoku.model.cell import Cell
+from satdoku.model.cell import Cell, is_a_walk
 from satdoku.model.deferred import frozen_dataclass
 from satdoku.model.fields import OptionalNumber, Path
 from satdoku.model.grid import Grid
@@ -16,12 +16,24 @@ from satdoku.model.rule import Names
 from satdoku.rules.base import OnCells, OnPairs, Pair, pairs_where
 
 
+def slip_in_path(cells: Iterable[Cell]) -> str:
+    for a, b in pairwise(cells):
+        if a == b:
+            return f"the line has {a} twice in a row"
+        if not (a.layer or b.layer or is_a_walk((a, b))):
+            return f"the line jumps from {a} to {b}"
+    return ""
+
+
 @frozen_dataclass
 class Line(OnCells):
     cells: Path
 
     may_revisit = True
     colour = GREY
+
+    def slip(self) -> str:
+        return slip_in_path(self.cells)
 
     def digits(self, grid: Grid) -> list[int]:
         return [grid[cell] for cell in self.cells]

@@ -58,6 +58,9 @@ class Pattern(Line):
 
     in_sentence = "relation", "any_two", "pattern"
 
+    def slip(self) -> str:
+        return ""
+
     def marks(self, board: Board) -> Iterator[Mark]:
         yield Stroke(self.cells, ANY_COLOUR, 0.08, beads=True)
 

@@ -13,7 +13,7 @@ from satdoku.model.marks import BROWN, PAPER, CellMark, Figure, Mark, Stroke
 from satdoku.model.primitives import Automaton, Hidden, Linear, Primitive, Table
 from satdoku.model.rule import Names, Rule
 from satdoku.rules.base import require
-from satdoku.rules.lines import Line
+from satdoku.rules.lines import Line, slip_in_path
 from satdoku.rules.lowerings import balance
 
 
@@ -100,6 +100,11 @@ class Arrow(Rule):
             1 <= len(self.bulb) <= 4 and self.cells,
             "it needs a bulb of one to four cells, and a line",
         )
+
+    def slip(self) -> str:
+        if both := [cell for cell in self.bulb if cell in self.cells]:
+            return f"{both[0]} is in `bulb` and in `cells`, so it counts towards its own sum"
+        return slip_in_path(self.bulb) or slip_in_path((self.start, *self.cells))
 
     @property
     def start(self) -> Cell:

@@ -8,8 +8,8 @@ from random import Random
 import satdoku
 from satdoku import Board, Puzzle
 from satdoku.generator.random_rules import guess
-from satdoku.model.fields import Number, field_types
-from satdoku.model.rule import DERIVED, names_of
+from satdoku.model.fields import DERIVED, Number, field_types
+from satdoku.model.rule import names_of
 from satdoku.rules import cages
 from satdoku.rules.catalogue import RULES
 from tools.rule_table import PAGE, with_table

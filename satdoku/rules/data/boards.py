@@ -1,7 +1,7 @@
 """Boards, layers and the digits on them, as plain data."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from itertools import groupby
 from string import ascii_uppercase, digits
@@ -12,27 +12,11 @@ from satdoku.model.board import SIZES, Board, boxed_board, to_box, to_grids
 from satdoku.model.cell import Cell, span, to_cells, to_values
 from satdoku.model.grid import Grid
 from satdoku.model.layer import Layer
+from satdoku.rules.data.plain import require_keys, within
 
 LAYER_KEYS = ("values", "count", "width", "regions")
 _LABELS = ascii_uppercase + digits
 _BLANKS = (".", "-", "_", "*", "?", "", None)
-
-
-@contextmanager
-def within(key: str) -> Iterator[None]:
-    """Errors name the key that was being read."""
-    try:
-        yield
-    except (InputError, PuzzleError) as error:
-        raise InputError(f"in `{key}`: {getattr(error, 'cause', error)}") from None
-
-
-def require_keys(data: Any, keys: Sequence[str]) -> None:
-    if not isinstance(data, dict):
-        raise InputError(f"expected a table with {', '.join(keys)}, not {data!r:.30}")
-    if unknown := set(data).difference(keys):
-        shown = min(map(str, unknown))
-        raise InputError(f"unknown key {shown!r:.40}; the keys are {', '.join(keys)}")
 
 
 def values_data(values: Sequence[int]) -> str | list[int]:
@@ -52,15 +36,13 @@ def layers_from(data: Any, other_keys: Sequence[str] = ()) -> list[Layer]:
         raise InputError("`layers` has a table for each, as in [layers.shade] with values = [0, 1]")
     found = []
     for name, entry in data.items():
-        with within(f"layers.{name}"[:50]):
+        with within(f"in `layers.{name!s:.40}`"):
             require_keys(entry, [*LAYER_KEYS, *other_keys])
             if entry and set(entry) <= set(other_keys):
                 continue
             if "values" not in entry or not isinstance(entry.get("regions", False), bool):
                 raise InputError("a layer has `values`, and its `regions` is true or false")
-            fields = {key: entry[key] for key in LAYER_KEYS if key in entry}
-            fields["values"] = to_values(entry["values"])
-            found.append(Layer(name, **fields))
+            found.append(Layer(name, **{key: entry[key] for key in LAYER_KEYS if key in entry}))
     return found
 
 
@@ -104,7 +86,7 @@ def board_data(board: Board) -> Mapping[str, Any]:
 def board_from(data: dict[str, Any], usual_box: tuple[int, int] | None = None) -> Board:
     """The board, less its layers."""
     size = data.get("size", 9)
-    with within("size"):
+    with within("in `size`"):
         height, width = (size, size) if type(size) is int else to_box(size, "size")
     options: dict[str, Any] = {}
     readers: dict[str, Callable[[Any], object]] = {
@@ -116,7 +98,7 @@ def board_from(data: dict[str, Any], usual_box: tuple[int, int] | None = None) -
     }
     for key, read in readers.items():
         if key in data:
-            with within(key):
+            with within(f"in `{key}`"):
                 options[key] = read(data[key])
     box = options.pop("box", usual_box)
     if "regions" in data:
@@ -125,7 +107,7 @@ def board_from(data: dict[str, Any], usual_box: tuple[int, int] | None = None) -
         box, options["regions"] = None, data["regions"]
     if not options and box != "none" and height == width and height in SIZES:
         return boxed_board(height, box)
-    with within("overlapping") if "overlapping" in data else nullcontext():
+    with within("in `overlapping`") if "overlapping" in data else nullcontext():
         return Board(height if height == width else f"{height}x{width}", box, **options)
 
 

@@ -26,7 +26,8 @@ from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule
 from satdoku.model.stored import Stored, can_hold
 from satdoku.problem.graph import Unroller
-from satdoku.rules.data.boards import layer_data, layers_from, values_data, within
+from satdoku.rules.data.boards import layer_data, layers_from, values_data
+from satdoku.rules.data.plain import plain, within, written_fields
 
 KEYS = ("name", "parts", "hidden", "layers", "meaning")
 DEEPEST = 32
@@ -73,18 +74,11 @@ class _Writer:
     def fields(self, part: Primitive) -> dict[str, Any]:
         if isinstance(part, AnyOf):
             return {"branches": [list(self.parts(branch)) for branch in part.branches]}
-        data: dict[str, Any] = {"cells": " ".join(map(self.name, part.cells))}
+        cells = " ".join(map(self.name, part.cells))
         if isinstance(part, Automaton):
-            data["moves"] = self.moves(part)
-            if part.branching:
-                data["branching"] = True
-            return data
-        for field in dataclasses.fields(part)[1:]:
-            value = getattr(part, field.name)
-            if isinstance(value, frozenset):
-                value = [list(x) if isinstance(x, tuple) else x for x in sorted(value)]
-            data[field.name] = list(value) if isinstance(value, tuple) else value
-        return data
+            branching = {"branching": True} if part.branching else {}
+            return {"cells": cells, "moves": self.moves(part), **branching}
+        return {key: plain(value) for key, value in written_fields(part)} | {"cells": cells}
 
     def parts(self, parts: Iterable[Primitive]) -> Iterator[dict[str, Any]]:
         for part in parts:
@@ -157,16 +151,16 @@ def parts_from(listed: Any, named: Mapping[str, Variable], depth: int) -> Iterat
                 names = names.replace(",", " ").split() if isinstance(names, str) else names
                 fields["cells"] = [named.get(str(name)) or to_cell(name) for name in names]
             yield _PARTS[kind][0](**fields)
-        except (TypeError, KeyError, ValueError) as error:
-            if isinstance(error, PuzzleError):
-                raise
+        except PuzzleError:
+            raise
+        except (TypeError, KeyError, ValueError):
             raise PuzzleError(f"part {number} ({kind}) takes {_PARTS[kind][1]}") from None
 
 
 def custom_from(
     name: Any, parts: Any, hidden: Any = None, layers: Any = None, meaning: Any = ""
 ) -> Stored:
-    with within("hidden"):
+    with within("in `hidden`"):
         if not isinstance(hidden, dict | None):
             raise PuzzleError("it maps names to values, as in h1 = [0, 1]")
         known = {key: Hidden(key, to_values(values)) for key, values in (hidden or {}).items()}

@@ -4,20 +4,23 @@ Version 2 only added keys to version 1, so one reader takes both.
 """
 
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
-from satdoku.errors import InputError, PuzzleError
+from satdoku.errors import InputError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, to_cell
-from satdoku.model.fields import frozen
+from satdoku.model.drawings import DRAWN, Drawing, Fog, noun_of
+from satdoku.model.fields import frozen, stated_fields
 from satdoku.model.grid import Grid
+from satdoku.model.marks import Mark
 from satdoku.model.primitives import shared
 from satdoku.model.puzzle import PREDICATES, Puzzle, Unread, stated_candidates, with_details
 from satdoku.model.rule import Rule
 from satdoku.rules.data import boards
-from satdoku.rules.data.boards import given_rows, givens_in, require_keys, within
+from satdoku.rules.data.boards import given_rows, givens_in
 from satdoku.rules.data.custom import model_data, model_from
-from satdoku.rules.data.drawings import drawing_data, drawings_from, fog_data, fog_from
+from satdoku.rules.data.plain import plain, require_keys, tables_in, text_in, within, written_fields
 from satdoku.rules.data.rules import is_of_version_1, rule_data, rules_from, shared_tables
 
 VERSION = 2
@@ -56,6 +59,22 @@ def _enforced_data(puzzle: Puzzle) -> dict[str, Any]:
     return {key: value for key, value in data.items() if value}
 
 
+def _mark_data(mark: Mark) -> dict[str, Any]:
+    return {"mark": noun_of(mark), **{key: plain(value) for key, value in written_fields(mark)}}
+
+
+def _drawing_data(drawing: Drawing) -> dict[str, Any]:
+    role = {"decoration": True} if drawing.decoration else {}
+    return {"name": drawing.name, **role, "marks": list(map(_mark_data, drawing.marks))}
+
+
+def _fog_data(fog: Fog) -> dict[str, Any]:
+    data = {"lit": plain(fog.lit) or ""}
+    if fog.triggers:
+        data["triggers"] = [{"cells": plain(a), "lit": plain(b)} for a, b in fog.triggers]
+    return data
+
+
 def to_data(puzzle: Puzzle, solution: Grid | None = None, *, words: bool = False) -> dict[str, Any]:
     """What is for people goes in if `words` asks, or if a verdict may rest on it."""
     keys = ("title", *_WORDS) if words or puzzle.unread else ("title",)
@@ -67,9 +86,9 @@ def to_data(puzzle: Puzzle, solution: Grid | None = None, *, words: bool = False
     elif puzzle.stored and (puzzle.unread or (words and puzzle.fog)):
         _add_grid(data, "entered", puzzle.stored)
     if puzzle.drawings and (words or puzzle.unread):
-        data["drawings"] = list(map(drawing_data, puzzle.drawings))
+        data["drawings"] = list(map(_drawing_data, puzzle.drawings))
     if puzzle.fog and (words or puzzle.unread):
-        data["fog"] = fog_data(puzzle.fog)
+        data["fog"] = _fog_data(puzzle.fog)
     if unread := [item for item in puzzle.unread if not item.drawing]:
         data["unread"] = [{"kind": x.kind, "name": x.name, "content": x.content} for x in unread]
     return data
@@ -130,17 +149,17 @@ def from_data(data: dict[str, Any], board: Board | None = None) -> Puzzle:
     if isinstance(givens, dict | None):
         givens = {to_cell(cell): value for cell, value in (givens or {}).items()}
     else:
-        with within("givens"):
+        with within("in `givens`"):
             givens = dict(givens_in(givens, board))
     rules = _rules(data)
     if "layers" in data:
         board = board.with_layers(boards.layers_from(data["layers"], ["givens", *_ANSWERS]))
         givens |= _layer_givens(data["layers"], Puzzle(board, rules).board, givens)
-    details: dict[str, Any] = {key: _text(data, key) for key in _WORDS}
-    details.update(title=str(data.get("title", "")), unread=_unread(data.get("unread", [])))
-    details["drawings"] = list(drawings_from(data))
-    if "fog" in data:
-        details["fog"] = fog_from(data["fog"])
+    details: dict[str, Any] = {key: text_in(data, key) for key in _WORDS}
+    details["title"] = str(data.get("title", ""))
+    details["unread"] = list(map(_unread, tables_in(data, "unread")))
+    details["drawings"] = list(map(_drawing, tables_in(data, "drawings"), count(1)))
+    details["fog"] = _fog(data["fog"]) if "fog" in data else None
     puzzle = Puzzle(board, rules, givens, data.get("candidates") or None, **details)
     if puzzle.unread or puzzle.fog:
         with suppress(InputError):  # only what uses the solution reports that it is faulty
@@ -153,14 +172,12 @@ def solution_in(data: dict[str, Any], board: Board) -> Grid | None:
     key = next((key for key in _ANSWERS if key in data), None)
     if key is None:
         return None
-    try:
+    with within("in the solution"):
         values = dict(givens_in(data[key], board))
         for name, entry in data.get("layers", {}).items():
             if key in entry:
                 values.update(givens_in(entry[key], board, name))
         return Grid.of_values(board, map(values.get, board.variables))
-    except (InputError, PuzzleError) as error:
-        raise InputError(f"in the solution: {error}") from None
 
 
 def _rules(data: dict[str, Any]) -> list[Rule]:
@@ -176,7 +193,7 @@ def _rules(data: dict[str, Any]) -> list[Rule]:
 def _layer_givens(layers: dict[str, Any], board: Board, others: dict[Cell, int]) -> dict[Cell, int]:
     found: dict[Cell, int] = {}
     for name, entry in layers.items():
-        with within(f"layers.{name}.givens"[:60]):
+        with within(f"in `layers.{name!s:.40}.givens`"):
             board.layer(name)
             if "givens" in entry:
                 found.update(givens_in(entry["givens"], board, name))
@@ -186,21 +203,34 @@ def _layer_givens(layers: dict[str, Any], board: Board, others: dict[Cell, int])
     return found
 
 
-def _unread(listed: Any) -> list[Unread]:
-    if not isinstance(listed, list) or not all(isinstance(item, dict) for item in listed):
-        raise InputError("`unread` is a list of tables, each with a `kind` and a `name`")
-    found = []
-    for item in listed:
-        with within("unread"):
-            require_keys(item, ("kind", "name", "content"))
-            if _text(item, "kind") not in PREDICATES or not _text(item, "name"):
-                raise InputError(f"each needs a `name`, and a `kind`: {', '.join(PREDICATES)}")
-            found.append(Unread(item["kind"], item["name"], _text(item, "content")))
-    return found
+def _unread(data: dict[str, Any]) -> Unread:
+    with within("in `unread`"):
+        require_keys(data, ("kind", "name", "content"))
+        if text_in(data, "kind") not in PREDICATES or not text_in(data, "name"):
+            raise InputError(f"each needs a `name`, and a `kind`: {', '.join(PREDICATES)}")
+        return Unread(data["kind"], data["name"], text_in(data, "content"))
 
 
-def _text(data: dict[str, Any], key: str) -> str:
-    text = data.get(key, "")
-    if not isinstance(text, str):
-        raise InputError(f"`{key}` is text in quotes, not {text!r:.30}")
-    return text
+def _mark(data: dict[str, Any]) -> Mark:
+    kind = DRAWN.get(str(data.get("mark")).lower())
+    if not kind or "cells" not in data:
+        raise InputError(f"a mark needs `cells`, and a `mark`: {', '.join(DRAWN)}")
+    require_keys(data, ["mark", *stated_fields(kind)])
+    return kind(**{key: value for key, value in data.items() if key != "mark"})
+
+
+def _drawing(data: dict[str, Any], number: int) -> Drawing:
+    with within(f"drawing {number}"):
+        require_keys(data, ("name", "decoration", "marks"))
+        marks = tuple(map(_mark, tables_in(data, "marks")))
+        return Drawing(data.get("name", ""), marks, data.get("decoration", False))
+
+
+def _fog(data: Any) -> Fog:
+    with within("in `fog`"):
+        require_keys(data, ("lit", "triggers"))
+        triggers = []
+        for trigger in tables_in(data, "triggers"):
+            require_keys(trigger, ("cells", "lit"))
+            triggers.append((trigger.get("cells", ()), trigger.get("lit", ())))
+        return Fog(data.get("lit", ()), tuple(triggers))

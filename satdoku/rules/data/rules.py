@@ -1,20 +1,19 @@
-"""Rules as plain data, and the slips that people make in typing them."""
+"""Rules as plain data."""
 
-import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
-from itertools import pairwise
 from typing import Any
 
-from satdoku.errors import InputError, PuzzleError
+from satdoku.errors import InputError, SatdokuError
 from satdoku.model.board import Board
-from satdoku.model.cell import Cell
 from satdoku.model.drawings import bare_name
+from satdoku.model.fields import needed_fields, stated_fields
 from satdoku.model.primitives import SharedRows
-from satdoku.model.rule import DERIVED, Rule, names_of
+from satdoku.model.rule import Rule, names_of
 from satdoku.rules.data import custom
+from satdoku.rules.data.plain import plain, require_keys, text_in, within, written_fields
 
 
 @cache
@@ -74,30 +73,8 @@ def _names() -> dict[type[Rule], str]:
     return {kind: name for name, kind in _built_in().items()}
 
 
-def _stored_fields(kind: Any) -> list[dataclasses.Field[Any]]:
-    return [field for field in dataclasses.fields(kind) if field.metadata != DERIVED]
-
-
-def _keys(name: str) -> Sequence[str]:
-    kind = _built_in().get(name)
-    return [field.name for field in _stored_fields(kind)] if kind else custom.KEYS
-
-
-def _needed(kind: Any) -> list[str]:
-    unset = dataclasses.MISSING
-    fields = _stored_fields(kind) if kind else []
-    return [f.name for f in fields if f.default is f.default_factory is unset]
-
-
-def _stated(rule: Rule) -> dict[str, Any]:
-    """The fields of a built-in rule, less most of those that have their defaults."""
-    old = _OLD_KEYS.get(_names()[type(rule)], ())
-    values = {field: getattr(rule, field.name) for field in _stored_fields(rule)}
-    return {
-        field.name: value
-        for field, value in values.items()
-        if value is not None and (field.name in old or value != field.default)
-    }
+def _keys(name: str) -> Iterable[str]:
+    return custom.KEYS if name == "custom" else stated_fields(_built_in()[name])
 
 
 def _nested(rules: Iterable[Rule]) -> Iterator[Rule]:
@@ -117,33 +94,25 @@ def shared_tables(rules: Iterable[Rule]) -> dict[SharedRows, str]:
 def rule_data(
     rule: Rule, board: Board, tables: Mapping[SharedRows, str] | None = None
 ) -> dict[str, Any]:
-    def plain(value: Any) -> Any:
-        if isinstance(value, Rule):
-            return rule_data(value, board, tables)
+    def field_data(value: Any) -> Any:
         if isinstance(value, SharedRows):
             return (tables or {}).get(value) or list(map(list, value))
-        if isinstance(value, Cell):
-            return str(value)
-        if not isinstance(value, tuple):
-            return value
-        is_cells = value and isinstance(value[0], Cell)
-        return " ".join(map(str, value)) if is_cells else list(map(plain, value))
+        if isinstance(value, tuple) and value and isinstance(value[0], Rule):
+            return [rule_data(inner, board, tables) for inner in value]
+        return plain(value)
 
     if name := _names().get(type(rule)):
-        data = {"rule": name, **{key: plain(value) for key, value in _stated(rule).items()}}
+        fields = written_fields(rule, _OLD_KEYS.get(name, ()))
+        data = {"rule": name, **{key: field_data(value) for key, value in fields}}
     else:
-        data = {
-            "rule": "custom",
-            "meaning": rule.sentence(board),
-            **custom.custom_data(rule, board),
-        }
+        data = {"rule": "custom", "meaning": rule.sentence(board)} | custom.custom_data(rule, board)
     if rule.called:
         data["called"] = rule.called
-    return data | {"allowed": []} if _says_no_pairs(data) else data
+    return data | {"allowed": []} if _says_no_pairs(data["rule"], data) else data
 
 
-def _says_no_pairs(data: dict[str, Any]) -> bool:
-    return data["rule"] == "pair" and not data.get("relation") and "allowed" not in data
+def _says_no_pairs(name: str, fields: dict[str, Any]) -> bool:
+    return name == "pair" and not fields.get("relation") and "allowed" not in fields
 
 
 def is_of_version_1(data: dict[str, Any]) -> bool:
@@ -171,68 +140,32 @@ def rules_from(listed: Any, tables: Mapping[str, Any], inside: str = "") -> list
 def _rule_from(data: Any, tables: Mapping[str, Any], number: str) -> Rule:
     if not isinstance(data, dict) or not isinstance(data.get("rule"), str):
         raise InputError(f'rule {number} has no name, as in rule = "cage"')
-    try:
+    with within(f"rule {number}"):
         name = rule_name(data["rule"])
-    except InputError as error:
-        raise InputError(f"rule {number}: {error.cause}") from None
-    kind = _built_in().get(name)
-    fields = {key: value for key, value in data.items() if key != "rule"}
-    keys, called = _keys(name), fields.pop("called", "")
-    if not isinstance(called, str):
-        raise InputError(f"rule {number} ({name}): `called` is a name, in quotes")
-    takes = f"rule {number} ({name}) takes {', '.join(keys) or 'no other keys'}"
-    if stray := fields.keys() - keys:
-        raise InputError(f"{takes}, and not {min(map(str, stray))!r:.30}")
-    if missing := [f"`{key}`" for key in _needed(kind) if key not in fields]:
-        raise InputError(f"{takes}, and lacks {' and '.join(missing)}")
-    if _says_no_pairs(data | {"rule": name}):
-        raise InputError(f'rule {number} (pair) needs `allowed`, or a relation = "a < b"')
-    if "rules" in fields:
+    kind, keys = _built_in().get(name), ["rule", *_keys(name), "called"]
+    fields = {key: value for key, value in data.items() if key not in ("rule", "called")}
+    if "rules" in keys and "rules" in fields:
         fields["rules"] = rules_from(fields["rules"], tables, f"{number}.")
-    try:
-        for key in fields.keys() & {"moves", "allowed"}:
-            if isinstance(fields[key], str):
+    with within(f"rule {number} ({name})"):
+        require_keys(data, keys, needed_fields(kind))
+        if _says_no_pairs(name, fields):
+            raise InputError('it needs `allowed`, or a relation = "a < b"')
+        for key in "moves", "allowed":
+            if isinstance(fields.get(key), str):
                 if fields[key] not in tables:
-                    raise PuzzleError(f"`{key}` is {fields[key]!r:.30}, a name not in `tables`")
+                    raise InputError(f"`{key}` is {fields[key]!r:.30}, a name not in `tables`")
                 fields[key] = tables[fields[key]]
-        return (kind(**fields) if kind else custom.custom_from(**fields)).named(called)
-    except (PuzzleError, InputError) as error:
-        raise InputError(f"rule {number} ({name}): {getattr(error, 'cause', error)}") from None
-    except (TypeError, KeyError, ValueError, AttributeError, RecursionError):
-        raise InputError(takes) from None
-
-
-def _touch(a: Cell, b: Cell) -> bool:
-    return bool(a.layer or b.layer) or max(abs(a.row - b.row), abs(a.column - b.column)) <= 1
-
-
-def _slip(rule: Rule) -> str:
-    from satdoku.rules import Arrow
-    from satdoku.rules.dots import Dot
-    from satdoku.rules.lines import Line
-    from satdoku.rules.patterns import Pattern
-
-    if isinstance(rule, Dot):
-        a, b = rule.cells
-        is_fine = a.layer or b.layer or b in a.around()
-        return "" if is_fine else f"{a} and {b} do not touch along an edge"
-    if isinstance(rule, Arrow):
-        if both := [cell for cell in rule.bulb if cell in rule.cells]:
-            return f"{both[0]} is in `bulb` and in `cells`, so it counts towards its own sum"
-        start = next((cell for cell in rule.bulb if _touch(cell, rule.cells[0])), rule.bulb[-1])
-        steps = [*pairwise(rule.bulb), *pairwise((start, *rule.cells))]
-    elif isinstance(rule, Line) and not isinstance(rule, Pattern):
-        steps = list(pairwise(rule.cells))
-    else:
-        return ""
-    if twice := [a for a, b in steps if a == b]:
-        return f"the line has {twice[0]} twice in a row"
-    return next((f"the line jumps from {a} to {b}" for a, b in steps if not _touch(a, b)), "")
+        try:
+            return (kind or custom.custom_from)(**fields).named(text_in(data, "called"))
+        except SatdokuError:
+            raise
+        except (TypeError, KeyError, ValueError, AttributeError, RecursionError):
+            raise InputError(f"it takes {', '.join(keys)}") from None
 
 
 def slips_in(rules: Iterable[Rule], inside: str = "") -> Iterator[str]:
     """Warnings of what is allowed in a rule, but is more often a slip of the hand."""
     for number, rule in enumerate(rules, 1):
-        if slip := _slip(rule):
+        if slip := rule.slip():
             yield f"rule {inside}{number} ({rule.family}): {slip}"
         yield from slips_in(getattr(rule, "rules", ()), f"{inside}{number}.")
