@@ -3,7 +3,10 @@
 import importlib
 import pkgutil
 import re
+import signal
+import sys
 import textwrap
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,7 +25,9 @@ Check = TypeVar("Check", bound=Callable[[Any], Any])
 
 COURSE = "satdoku.course.exercises"
 MOST_ITEMS = 2_000_000  # that an answer may yield
+MOST_SECONDS = 30.0  # of processor time for a check of the course; a right answer takes about 1
 COUNTING = "Digits count from 1. In a (row, column) pair, both count from 0."
+_WRONG = "Your answer is wrong."
 
 Checks = dict[str, Callable[[Any], Any]]
 _course: Checks = {}
@@ -31,6 +36,10 @@ _own: Checks = {}
 
 class Mistake(Exception):
     """It ends a check. Its arguments are the sentences and boards to show."""
+
+
+class _Endless(BaseException):
+    """It stops an answer. The answer's own `except Exception` lets it through."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +123,54 @@ class _Watch:
         return [f"The call was {name}({words})."] if words else []
 
 
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Only processor time counts, so neither a busy machine nor a debugger uses it up."""
+
+    def stop(*signalled: object) -> None:
+        raise _Endless
+
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 1)  # again and again, for a bare `except`
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, handler)
+
+
+def _findings(check: Callable[[Any], Any], answer: Any, name: str) -> Any:
+    """What the check returns, or else why it did not get that far."""
+    watch = _Watch()
+    try:
+        with _time_limit(MOST_SECONDS if check in _course.values() else 0):
+            found = check(watch.around(answer) if isfunction(answer) else answer)
+    except Mistake as mistake:
+        return mistake.args
+    except _Endless:
+        words = f"Your answer was stopped after {MOST_SECONDS:g} seconds. Does a loop never end?"
+        return [words, *watch.call(name)]
+    except SatdokuError as error:
+        words = f"satdoku cannot use your answer: {error}."
+        if re.search(r"\br-?\d+c-?\d+", str(error)):  # it names a cell as players count
+            words += f" {COUNTING}"
+        return [words, *watch.call(name)]
+    except AssertionError as error:
+        if watch.arguments is not None and not watch.results:  # the reader's own
+            raise
+        return [*(error.args or [_WRONG]), *watch.call(name)]
+    except (TypeError, ValueError, AttributeError, LookupError):
+        if not watch.results:
+            raise
+        result = watch.results[0]
+        advice = "Is a `return` missing?" if result is None else "See what the stub gives."
+        return f"Your function gave {result!r:.80}, which has the wrong shape. {advice}"
+    return [_WRONG, *watch.call(name)] if found is False else found
+
+
 def grade(answer: Any, name: str | None = None) -> Feedback:
     """Check an exercise, known by the answer's name. A wrong answer gets a counterexample.
 
@@ -125,26 +182,7 @@ def grade(answer: Any, name: str | None = None) -> Feedback:
     check = checks().get(name.lower())
     if not check:
         raise OptionError(f"there is no exercise named {name!r}; keep the name that it was given")
-    watch = _Watch()
-    try:
-        found = check(watch.around(answer) if isfunction(answer) else answer)
-    except Mistake as mistake:
-        found = mistake.args
-    except SatdokuError as error:
-        found = [f"satdoku cannot use your answer: {error}.", *watch.call(name)]
-        if re.search(r"\br-?\d+c-?\d+", str(error)):  # it names a cell as players count
-            found.insert(1, COUNTING)
-    except (AssertionError, TypeError, ValueError, AttributeError, LookupError) as error:
-        if isinstance(error, AssertionError) and (watch.results or watch.arguments is None):
-            found = [*(error.args or ["Your answer is wrong."]), *watch.call(name)]
-        elif watch.results:
-            result = watch.results[0]
-            advice = "Is a `return` missing?" if result is None else "See what the stub gives."
-            found = f"Your function gave {result!r:.80}, which has the wrong shape. {advice}"
-        else:
-            raise
-    if isinstance(found, bool):
-        found = None if found else ["Your answer is wrong.", *watch.call(name)]
-    if found is None or found in ("", [], ()):
+    found = _findings(check, answer, name)
+    if found is None or found is True or found in ("", [], ()):
         return Feedback(True, ["Correct on every case."])
     return Feedback(False, list(found) if type(found) in (list, tuple) else [found])

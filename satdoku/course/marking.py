@@ -23,7 +23,7 @@ from satdoku.files.writing import PathLike
 from satdoku.options import listed
 
 
-class Row(NamedTuple):
+class Marked(NamedTuple):
     """One notebook. A mark is `passed`, `failed`, `missing`, `error` or `out of time`.
 
     `feedback` has the words for each exercise that did not pass, and `problems` says which cells
@@ -39,9 +39,9 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Marks(Displayable):
+class MarkSheet(Displayable):
     exercises: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[Marked, ...]
 
     def table(self) -> list[list[str]]:
         head = ["notebook", "passed", *self.exercises]
@@ -61,12 +61,12 @@ def _code_cells(path: Path) -> list[str]:
         raise InputError("this is not a Jupyter notebook, or it is damaged") from None
 
 
-def _row(job: Job, path: Path, modules: list[Path]) -> Row:
+def _row(job: Job, path: Path, modules: list[Path]) -> Marked:
     errors = dict.fromkeys(job.exercises, "error")
     try:
         cells = _code_cells(path)
     except InputError as error:
-        return Row(str(path), 0, errors, {}, [error.cause], False)
+        return Marked(str(path), 0, errors, {}, [error.cause], False)
     printed = run(replace(job, cells=cells, files=_contents(modules) | job.files))
     try:
         outcomes, problems = json.loads(printed)
@@ -74,12 +74,12 @@ def _row(job: Job, path: Path, modules: list[Path]) -> Row:
         marks = {name: str(status) for name, (status, _) in graded}
         feedback = {name: str(words) for name, (_, words) in graded if words}
         passed = list(marks.values()).count("passed")
-        return Row(str(path), passed, marks, feedback, list(problems))
+        return Marked(str(path), passed, marks, feedback, list(problems))
     except (ValueError, TypeError):
-        return Row(str(path), 0, errors, {}, ["the notebook stopped the program that ran it"])
+        return Marked(str(path), 0, errors, {}, ["the notebook stopped the program that ran it"])
 
 
-def _rows(job: Job, submissions: list[tuple[Path, list[Path]]]) -> list[Row]:
+def _rows(job: Job, submissions: list[tuple[Path, list[Path]]]) -> list[Marked]:
     return [_row(job, path, modules) for path, modules in submissions]
 
 
@@ -152,7 +152,7 @@ def mark(
     jobs: int | None = None,
     share: PathLike | Iterable[PathLike] = (),
     sandbox: bool = True,
-) -> Marks:
+) -> MarkSheet:
     """Run each notebook of a folder in a sandbox, and grade its answers.
 
     `checks` is a Python file with exercises of your own. Without `exercises`, those are marked,
@@ -178,4 +178,4 @@ def mark(
     submissions = [(path, _own_modules(path, places, file)) for path in paths]
     workers = Parallelism(jobs and min(jobs, len(paths)))
     with closing(workers.map(partial(_rows, job), submissions)) as rows:
-        return Marks(names, tuple(rows))
+        return MarkSheet(names, tuple(rows))

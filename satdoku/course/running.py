@@ -97,6 +97,7 @@ def _results(job: Job) -> tuple[list[Outcome], list[str]]:
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
     shell.enable_gui = lambda gui=None: None  # for `%matplotlib inline`
     grading.checks()  # imported now, in nobody's time
+    grading.MOST_SECONDS = 0  # the lecturer's limit takes its place
     vars(satdoku.notebook)["grade"] = lambda *arguments: True  # it would only double the time
     _seed()
     problems, deadline = [], Deadline(job.timeout)

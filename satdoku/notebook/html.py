@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from satdoku.arguments import PuzzleLike, to_puzzle
-from satdoku.course.marking import Marks
+from satdoku.course.marking import MarkSheet
 from satdoku.display import Displayable
 from satdoku.encodings.cnf.formula import Formula
 from satdoku.explanations.diagnosis import Diagnosis
@@ -225,7 +225,7 @@ def html_of(item: Any) -> str:
             return _report(item)
         case EncodingCheck():
             return _encoding_check(item)
-        case Marks():
+        case MarkSheet():
             return table(item.table()).markup
         case Comparison():
             return story_html([*map(table, item.tables()), *item.notes])

@@ -3,6 +3,7 @@ and the worked answers."""
 
 import importlib
 import pkgutil
+import signal
 from collections import Counter
 
 import pytest
@@ -44,3 +45,19 @@ def test_an_exercise_has_three_wrong_attempts_and_a_right_one(name):
 @pytest.mark.parametrize("result", [None, "r1c1", [1, 2], [[0]]], ids=str)
 def test_nonsense_fails_without_a_traceback(name, result):
     assert not grade(lambda *arguments, **keywords: result, name)
+
+
+def test_an_endless_loop_is_stopped_and_its_call_is_told(monkeypatch):
+    def luby(i):
+        while i > 2:
+            try:
+                sum(range(100))
+            except Exception:
+                continue
+        return 1
+
+    monkeypatch.setattr("satdoku.course.grading.MOST_SECONDS", 0.2)
+    feedback = grade(luby)
+    assert not feedback and "Does a loop never end? The call was luby(3)." in repr(feedback)
+    assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
+    assert signal.getsignal(signal.SIGVTALRM) == signal.SIG_DFL
