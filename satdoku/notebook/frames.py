@@ -19,7 +19,7 @@ def domains_view(domains: Domains) -> View:
     return View(domains.puzzle, candidates=list(map(digits_of, domains.masks)))
 
 
-def _search_frame(step: SearchStep | ClauseStep) -> Frame:
+def search_frame(step: SearchStep | ClauseStep) -> Frame:
     named = step.cells if isinstance(step, ClauseStep) else [step.cell]
     cells = [cell for cell in named if isinstance(cell, Cell)]
     view = domains_view(step.domains)._replace(grid=step.grid, marked=cells)
@@ -36,12 +36,8 @@ def _removals(found: Propagation) -> list[Frame]:
         struck = [(removal.cell, removal.digit) for removal in run]
         view = domains_view(Domains.of_masks(puzzle, masks))
         sources = [cause] if isinstance(cause, Cell) else cause.scope(puzzle.board)
-        frames.append(
-            (
-                f"{cause} rules out {len(struck)} candidates.",
-                view._replace(marked=sources, struck=struck),
-            )
-        )
+        caption = f"{cause} rules out {len(struck)} candidates."
+        frames.append((caption, view._replace(marked=sources, struck=struck)))
         for cell, digit in struck:
             masks[puzzle.board.index(cell)] &= ~(1 << digit)
     end = f"{found.emptied} has no digit left." if found.emptied else "Done."
@@ -52,18 +48,15 @@ def frames_of(steps: Any, limit: int) -> list[Frame]:
     if isinstance(steps, Propagation):
         return _removals(steps)
     if isinstance(steps, Explanation):
-        told = steps.told() or steps.steps
+        frames = [(f"{s.kind}: {s}", step_view(s)) for s in steps.told() or steps.steps]
         end = f"{steps.status}: {steps.rating or steps.reason}"
-        return [
-            *((f"{s.kind}: {s}", step_view(s)) for s in told),
-            (end, domains_view(steps.domains)),
-        ]
+        return [*frames, (end, domains_view(steps.domains))]
     listed = list(islice(steps, limit + 1)) if isinstance(steps, Iterable) else []
     if not listed or not isinstance(listed[0], SearchStep | ClauseStep):
         raise OptionError(
             "a player takes a trace with steps in it, a propagation or an explanation"
         )
-    frames = [_search_frame(step) for step in listed[:limit]]
+    frames = [search_frame(step) for step in listed[:limit]]
     if len(listed) > limit:
         frames[-1] = f"{frames[-1][0]} The search goes on beyond the limit.", frames[-1][1]
     return frames

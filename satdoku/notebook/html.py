@@ -3,11 +3,12 @@ read in light and dark themes. Boards are SVG images, which code hosts show and 
 
 import textwrap
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from satdoku.arguments import PuzzleLike, to_puzzle
+from satdoku.course.grading import Feedback
 from satdoku.course.marking import MarkSheet
 from satdoku.display import Displayable
 from satdoku.encodings.cnf.formula import Formula
@@ -20,9 +21,9 @@ from satdoku.model.cell import CellLike, to_cells
 from satdoku.model.checker import Check
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
-from satdoku.notebook.frames import domains_view, frames_of
+from satdoku.notebook.frames import domains_view, search_frame
 from satdoku.options import listed
-from satdoku.render import stories as findings
+from satdoku.render import stories
 from satdoku.render.audit import audit_story
 from satdoku.render.diagnosis import diagnosis_story
 from satdoku.render.encoding_check import check_picture
@@ -44,6 +45,7 @@ from satdoku.study.comparison import Comparison
 from satdoku.study.relaxation import Relaxation
 
 STEPS_SHOWN = 8
+Parts = Iterable[object]  # sentences, boards and anything else that can be shown
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,7 @@ def _image(svg: str, description: str) -> str:
     return f'<img alt="{description}" src="data:image/svg+xml;base64,{data}">'
 
 
-def story_html(story: Iterable[object]) -> str:
-    """Sentences, boards and anything else that can be shown."""
+def story_html(story: Parts) -> str:
     return "".join(
         f"<p>{safe(x)}</p>" if isinstance(x, str) else html_of(x) for x in story if x != ""
     )
@@ -105,43 +106,54 @@ def _view(item: PuzzleLike) -> View:
     return View(Puzzle(item.board), item) if isinstance(item, Grid) else View(to_puzzle(item))
 
 
-def _formula(formula: Formula) -> str:
+def _folded(summary: str, *story: object) -> Html:
+    return Html(f"<details><summary>{summary}</summary>{story_html(story)}</details>")
+
+
+def _formula_story(formula: Formula) -> Parts:
     samples = {group.family: clauses[0] for group, clauses in list(formula.runs())[::-1]}
     rows = [
         [name, f"{count:,}", textwrap.shorten(formula.describe(samples[name]), 90)]
         for name, count in formula.families.items()
     ]
-    shown = table([["family", "clauses", "for example"], *rows[:30]]).markup
-    return f"<p>{formula.variables:,} variables, {len(formula.clauses):,} clauses</p>{shown}"
+    yield f"{formula.variables:,} variables, {len(formula.clauses):,} clauses"
+    yield table([["family", "clauses", "for example"], *rows[:30]])
 
 
-def _report(report: Report) -> str:
-    story: Story = [
-        f"{report.status}: {len(report.disagreements)} of {len(report.cases)} cases disagree"
-    ]
+def _report_story(report: Report) -> Parts:
+    yield table(report.table())
+    yield f"{report.status}: {len(report.disagreements)} of {len(report.cases)} cases disagree"
     for case in report.disagreements[:SHRUNK_CASES]:
         small = case.smallest or case
-        story += [*(f"{name} {fault}" for name, fault in small.faults.items()), View(small.puzzle)]
-    return table(report.table()).markup + story_html(story)
+        yield from (f"{name} {fault}" for name, fault in small.faults.items())
+        yield View(small.puzzle)
 
 
-def _explanation(found: Explanation) -> str:
-    story = findings.explanation_story(found)
-    steps = [part for part in story[:-2] if isinstance(part, str)]
-    first, rest = story_html(steps[:STEPS_SHOWN]), steps[STEPS_SHOWN:]
-    if rest:
-        first += f"<details><summary>{len(rest)} more</summary>{story_html(rest)}</details>"
-    return first + story_html(story[-2:])
+def _explanation_story(found: Explanation) -> Parts:
+    *steps, end, board = stories.explanation_story(found)
+    yield from steps[:STEPS_SHOWN]
+    if rest := steps[STEPS_SHOWN:]:
+        yield _folded(f"{len(rest)} more", *rest)
+    yield from (end, board)
 
 
-def _encoding_check(found: EncodingCheck) -> str:
-    markup = story_html(found.lines())
-    if drawing := check_picture(found):
-        markup += html_of(drawing)
+def _encoding_story(found: EncodingCheck) -> Parts:
+    yield from found.lines()
+    yield check_picture(found) or ""
     if found and len(found.checked) > 1:
-        cases = table([("case", "propagation"), *found.checked.items()]).markup
-        markup += f"<details><summary>Each case</summary>{cases}</details>"
-    return markup
+        yield _folded("Each case", table([("case", "propagation"), *found.checked.items()]))
+
+
+def _graph_story(graph: ImplicationGraph) -> Parts:
+    yield repr(graph)
+    yield Html(_image(to_svg(implication_picture(graph), 40), "An implication graph"))
+
+
+def _propagation_story(found: Propagation) -> Parts:
+    end = f"; {found.emptied} has none left" if found.emptied else ""
+    yield f"{len(found.removals)} candidates removed{end}. Before and after:"
+    yield domains_view(found.before)
+    yield domains_view(found.domains)._replace(marked=[found.emptied] if found.emptied else [])
 
 
 def _rule_check_story(found: RuleCheck) -> Story:
@@ -166,46 +178,34 @@ def _relaxation_story(found: Relaxation) -> Story:
     return [head, View(found.puzzle, candidates=digits, shaded=split, weights=weights)]
 
 
-def _story(item: object) -> Story:
-    match item:
-        case Puzzle() | Grid():
-            return [getattr(item, "title", ""), _view(item)]
-        case Domains():
-            return [domains_view(item)]
-        case Propagation():
-            end = f"; {item.emptied} has none left" if item.emptied else ""
-            after = domains_view(item.domains)._replace(
-                marked=[item.emptied] if item.emptied else []
-            )
-            return [
-                f"{len(item.removals)} candidates removed{end}. Before and after:",
-                domains_view(item.before),
-                after,
-            ]
-        case Step():
-            return [f"{item.kind}: {item}", step_view(item) if item.before else ""]
-        case SearchStep() | ClauseStep():
-            return [*frames_of([item], 1)[0]]
-        case Verdict():
-            return findings.verdict_story(item)
-        case Optimum():
-            return findings.optimum_story(item)
-        case Check():
-            return findings.check_story(Puzzle(item.grid.board), item)
-        case Diagnosis():
-            return diagnosis_story(item)
-        case TrueCandidates():
-            return findings.candidates_story(item)
-        case Audit():
-            return audit_story(item)
-        case RuleCheck():
-            return _rule_check_story(item)
-        case Relaxation():
-            return _relaxation_story(item)
-    return [repr(item)]
+#: How each kind of result is told.
+_STORIES: dict[Any, Callable[[Any], Parts]] = {
+    Puzzle: lambda puzzle: [puzzle.title, View(puzzle)],
+    Grid: lambda grid: [_view(grid)],
+    Domains: lambda domains: [domains_view(domains)],
+    Propagation: _propagation_story,
+    Step: lambda step: [f"{step.kind}: {step}", step_view(step) if step.before else ""],
+    SearchStep | ClauseStep: search_frame,
+    ImplicationGraph: _graph_story,
+    Explanation: _explanation_story,
+    Verdict: stories.verdict_story,
+    Optimum: stories.optimum_story,
+    Check: lambda found: stories.check_story(Puzzle(found.grid.board), found),
+    TrueCandidates: stories.candidates_story,
+    Diagnosis: diagnosis_story,
+    Formula: _formula_story,
+    EncodingCheck: _encoding_story,
+    Audit: audit_story,
+    RuleCheck: _rule_check_story,
+    Report: _report_story,
+    Relaxation: _relaxation_story,
+    Comparison: lambda found: [*map(table, found.tables()), *found.notes],
+    MarkSheet: lambda sheet: [table(sheet.table())],
+    Feedback: lambda feedback: feedback.story,
+}
 
 
-def html_of(item: Any) -> str:
+def html_of(item: object) -> str:
     match item:
         case Html():
             return item.markup
@@ -216,19 +216,7 @@ def html_of(item: Any) -> str:
             return _image(svg_of(item), f"A {board.height}x{board.width} Sudoku board") + " "
         case Drawing():
             return _image(to_svg(item, 36), "The inputs, and what is known of each")
-        case Formula():
-            return _formula(item)
-        case ImplicationGraph():
-            drawn = _image(to_svg(implication_picture(item), 40), "An implication graph")
-            return story_html([repr(item)]) + drawn
-        case Report():
-            return _report(item)
-        case EncodingCheck():
-            return _encoding_check(item)
-        case MarkSheet():
-            return table(item.table()).markup
-        case Comparison():
-            return story_html([*map(table, item.tables()), *item.notes])
-        case Explanation():
-            return _explanation(item)
-    return story_html(getattr(item, "story", None) or _story(item))
+    for kind, story_of in _STORIES.items():
+        if isinstance(item, kind):
+            return story_html(story_of(item))
+    return story_html([repr(item)])
