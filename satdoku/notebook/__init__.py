@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,17 +16,17 @@ from satdoku.notebook.html import marked, side_by_side, table
 from satdoku.options import whole_number
 
 if TYPE_CHECKING:
-    from satdoku.notebook.widgets import Editor, Player
+    from satdoku.notebook.editor_widget import Editor
+    from satdoku.notebook.widgets import Player
 
 __all__ = ["editor", "exercise", "grade", "mark", "marked", "player", "side_by_side", "table"]
 
 
-def _widgets() -> Any:
+def _widgets(module: str) -> Any:
     try:
-        from satdoku.notebook import widgets
+        return import_module(f"satdoku.notebook.{module}")
     except ImportError:
         raise OptionError(f"widgets need {missing_extra('notebook')}") from None
-    return widgets
 
 
 def editor(puzzle: PuzzleLike | None = None) -> Editor:
@@ -35,11 +36,11 @@ def editor(puzzle: PuzzleLike | None = None) -> Editor:
     """
     if isinstance(puzzle, str) and os.path.isfile(puzzle):
         puzzle = Path(puzzle)
-    made: Editor = _widgets().Editor(None if puzzle is None else to_puzzle(puzzle))
+    made: Editor = _widgets("editor_widget").Editor(None if puzzle is None else to_puzzle(puzzle))
     return made
 
 
 def player(steps: Iterable[Any] | Any, limit: int = 2000) -> Player:
     """Step through a `trace`, a propagation or an explanation; at most `limit` steps of a trace."""
-    made: Player = _widgets().Player(steps, whole_number("limit", limit, least=1))
+    made: Player = _widgets("widgets").Player(steps, whole_number("limit", limit, least=1))
     return made

@@ -23,14 +23,14 @@ pytestmark = [
 
 SETUP = """\
 import threading, satdoku
-from satdoku.notebook import editor, player, widgets
-widgets.SECONDS = 60  # however slow this machine is
-gate, comments = threading.Event(), widgets.comments
+from satdoku.notebook import editor, editor_widget, player
+editor_widget.SECONDS = 60  # however slow this machine is
+gate, comments = threading.Event(), editor_widget.comments
 gate.set()
 def gated(*arguments):  # a solver that takes as long as a test wants
     gate.wait(60)
     yield from comments(*arguments)
-widgets.comments = gated
+editor_widget.comments = gated
 small = satdoku.parse("1.3...2..1.3.3..")
 """
 
@@ -183,7 +183,9 @@ def lab(session, folder, tmp_path):
     shutil.rmtree(folder / "data" / "satdoku", ignore_errors=True)
     session.page.set_viewport_size({"width": 1400, "height": 1100})
     session.command("notebook:clear-all-cell-outputs")
-    session.run(f"if 'small' not in dir(): exec({SETUP!r})\ngate.set(); widgets.SECONDS = 60", 2)
+    session.run(
+        f"if 'small' not in dir(): exec({SETUP!r})\ngate.set(); editor_widget.SECONDS = 60", 2
+    )
     yield session
     session.page.screenshot(path=tmp_path / "screen.png")
 
@@ -248,7 +250,7 @@ def test_the_player_plays_to_the_end(lab):
 
 def test_a_board_of_0_to_f_takes_the_symbol_typed(lab):
     lab.run(
-        "widgets.SECONDS = 0\n"
+        "editor_widget.SECONDS = 0\n"
         "board = editor(satdoku.Puzzle(satdoku.Board(16), alphabet='0123456789ABCDEF')); board"
     )
     lab.click(1, 1)
@@ -258,7 +260,7 @@ def test_a_board_of_0_to_f_takes_the_symbol_typed(lab):
 
 
 def test_digits_show_while_the_solver_is_busy(lab):
-    lab.run("widgets.SECONDS = 0; board = editor(satdoku.Board(16)); gate.clear(); board")
+    lab.run("editor_widget.SECONDS = 0; board = editor(satdoku.Board(16)); gate.clear(); board")
     lab.click(1, 1)
     lab.press("7")
     expect(lab.givens()).to_have_text(["7"])
@@ -431,7 +433,7 @@ def test_the_notebook_holds_what_is_on_the_screen_after_a_reload(lab, address, f
 
 def test_the_cursor_and_the_verdict_stay_in_a_small_window(lab):
     lab.page.set_viewport_size({"width": 1366, "height": 680})
-    lab.run("widgets.SECONDS = 0\n" + "# a line\n" * 8 + "editor(satdoku.Board(16))")
+    lab.run("editor_widget.SECONDS = 0\n" + "# a line\n" * 8 + "editor(satdoku.Board(16))")
     lab.find(".board").evaluate("board => board.focus({ preventScroll: true })")
     for key in "ArrowDown", "ArrowRight", "ArrowUp":
         lab.press(*[key] * 15)
@@ -440,7 +442,7 @@ def test_the_cursor_and_the_verdict_stay_in_a_small_window(lab):
 
 
 def test_two_keys_make_a_number_only_if_they_come_together(lab):
-    lab.run("widgets.SECONDS = 0; editor(satdoku.Board(16))")
+    lab.run("editor_widget.SECONDS = 0; editor(satdoku.Board(16))")
     lab.click(1, 1)
     lab.press("5", "ArrowRight", "ArrowLeft")
     for number in "17", "20":
