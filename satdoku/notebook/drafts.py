@@ -102,12 +102,15 @@ class Drafts:
         """
         pattern = "*/*.json" if anywhere else f"{self._folder.name}/*.json"
         files = sorted(self._folder.parent.glob(pattern), key=os.path.getmtime, reverse=True)
-        seen, found = [json.loads(json.dumps(_work(puzzle)))] if files else [], []
+        if not files:
+            return []
+        seen, found = {json.dumps(_work(puzzle))}, []
         for file in files:
-            with suppress(OSError, ValueError, KeyError):  # a damaged one must not hide the rest
+            with suppress(OSError, ValueError, KeyError, TypeError):  # one may be damaged
                 draft = json.loads(file.read_bytes())
-                if draft["work"] not in seen and (anywhere or self._is_ours(draft["notebook"])):
-                    seen.append(draft["work"])
+                work = json.dumps(draft["work"])
+                if work not in seen and (anywhere or self._is_ours(draft["notebook"])):
+                    seen.add(work)
                     where = f"{Path(draft['notebook']).stem}: " if anywhere else ""
                     found.append((where + draft["label"], f"{file.parent.name}/{file.name}"))
         return found

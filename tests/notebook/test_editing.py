@@ -85,6 +85,15 @@ def test_work_is_found_from_a_notebook_in_another_folder(run, tmp_path):
     assert label.startswith("a: ") and str(editor.puzzle).startswith("3.")
 
 
+def test_equal_drafts_are_listed_once_and_a_damaged_one_hides_none(run, tmp_path):
+    for value in 1, 2, 1, 2:
+        ask(run(Board(4)), "type", place=0, value=value, continues=False)
+    folder = next((tmp_path / "data").rglob("*.json")).parent
+    for number, text in enumerate(["{", "[]", "{}"]):
+        (folder / f"{number}.json").write_text(text)
+    assert len(ask(run(Board(4)), "open", anywhere=True).earlier) == 2
+
+
 @pytest.mark.parametrize("way", ["restore", "assign"])
 def test_another_puzzle_does_not_overwrite_work_done_by_hand(way, run):
     ask(run(Board(4)), "type", place=0, value=3, continues=False)
