@@ -9,6 +9,7 @@ import re
 import sys
 import threading
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -25,6 +26,35 @@ COMMANDS = (
 _DASHED_PUZZLE = re.compile(r"-[-0-9A-Z.,\s]{15,}")
 
 
+def _in_words(error: Exception) -> str:
+    if isinstance(error, SatdokuError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename or 'output'}: {(error.strerror or str(error)).lower()}"
+    import traceback
+
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{os.path.basename(place.filename)}, line {place.lineno}"
+    return f"unexpected {type(error).__name__} in {where}: {error}"
+
+
+@contextlib.contextmanager
+def _failures_told(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except KeyboardInterrupt:
+        ctx.exit(INTERRUPTED)
+    except BrokenPipeError:
+        with contextlib.suppress(OSError):  # or Python complains when it flushes at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        ctx.exit(PIPE_CLOSED)
+    except Exception as error:  # Python would exit with 1, which here is a negative answer
+        tell(_in_words(error))
+        ctx.exit(OUT_OF_TIME if isinstance(error, Unknown) else BAD_INPUT)
+
+
 class Satdoku(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -38,37 +68,15 @@ class Satdoku(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A puzzle whose blanks are dashes is no option.
-        return super().parse_args(
-            ctx, [f" {a}" if _DASHED_PUZZLE.fullmatch(a) else a for a in args]
-        )
+        args = [f" {a}" if _DASHED_PUZZLE.fullmatch(a) else a for a in args]
+        with _failures_told(ctx):  # --help and --version print from here
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            with warnings.catch_warnings():
-                warnings.showwarning = lambda message, *place: tell(f"warning: {message}")
-                status = super().invoke(ctx) or 0
+        with _failures_told(ctx), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *place: tell(f"warning: {message}")
+            status = super().invoke(ctx) or 0
             sys.stdout.flush()
-        except KeyboardInterrupt:
-            status = INTERRUPTED
-        except BrokenPipeError:
-            with contextlib.suppress(OSError):  # or Python complains when it flushes at exit
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            status = PIPE_CLOSED
-        except SatdokuError as error:
-            tell(str(error))
-            status = OUT_OF_TIME if isinstance(error, Unknown) else BAD_INPUT
-        except OSError as error:
-            tell(f"{error.filename or 'output'}: {(error.strerror or str(error)).lower()}")
-            status = BAD_INPUT
-        except (click.ClickException, click.exceptions.Exit):
-            raise
-        except Exception as error:  # Python would exit with 1, which here is a negative answer
-            import traceback
-
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            where = f"{os.path.basename(place.filename)}, line {place.lineno}"
-            tell(f"unexpected {type(error).__name__} in {where}: {error}")
-            status = BAD_INPUT
         ctx.exit(status)
 
 
@@ -108,8 +116,9 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         cli(prog_name="satdoku")
-    except SystemExit as end:
+    except (SystemExit, OSError) as end:  # the latter if even standard error cannot be written
+        code = getattr(end, "code", None)
+        status = code if isinstance(code, int) else BAD_INPUT
         # This runs once a caller, such as a profiler, has finished, and before threads are awaited.
-        status = end.code if isinstance(end.code, int) else BAD_INPUT
         threading._register_atexit(_leave, status)  # type: ignore[attr-defined]
-        raise
+        sys.exit(status)

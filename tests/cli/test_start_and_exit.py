@@ -60,6 +60,19 @@ def test_a_closed_standard_output_is_no_negative_answer():
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
 
 
+@pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["solve", "-h"], ["solve", WIKI]])
+def test_a_full_disk_is_told_in_one_line(arguments):
+    with open("/dev/full", "w") as full, spawn(*arguments, stdout=full) as process:
+        assert process.stderr.read() == "satdoku: output: no space left on device\n"
+    assert process.returncode == 2
+
+
+@pytest.mark.parametrize("arguments", [["solve", "missing.txt"], ["no-such-command"]])
+def test_an_error_that_cannot_be_told_is_no_negative_answer(arguments):
+    with open("/dev/full", "w") as full, spawn(*arguments, stderr=full) as process:
+        assert process.wait() == 2
+
+
 def test_workers_leave_no_folder_when_the_pipe_closes(tmp_path):
     (tmp_path / "many.txt").write_text(f"{WIKI}\n" * 2000)
     (folder := tmp_path / "temporary").mkdir()
