@@ -75,7 +75,7 @@ def some_parts(board, random, depth=0):
     cells = random.choices([*board.variables, HIDDEN], k=random.randint(0, 6))
     values, low = random.sample(range(4), 2), random.randint(-1, 3)
     high = low + random.choice((0, 0, 1, 4))
-    match random.randrange(8 if depth < 2 else 6):
+    match random.randrange(8 if depth < 3 else 6):
         case 0:
             return [AllDifferent(cells[:3]), *[Linear(cells[:3], low + 3, high + 5)] * (low % 2)]
         case 1:
@@ -138,6 +138,7 @@ def cases(seed, count):
     [
         ("sat", 300),
         ("backtrack", 300),
+        (satdoku.Backtrack(compiled=True), 300),
         ("cpsat", 15),
         ("ilp", 15),
         (satdoku.Sat(encoding="log"), 60),
@@ -152,8 +153,44 @@ def test_whole_solution_sets(backend, count):
     sizes = set()
     for puzzle, expected in cases(str(backend), count):
         assert Counter(satdoku.solutions(puzzle, backend)) == expected, puzzle.rules
+        if backend == satdoku.Backtrack(compiled=True):  # which lists them in Python
+            assert satdoku.count(puzzle, backend=backend) == expected.total(), puzzle.rules
         sizes.add(min(len(expected), 2))
     assert sizes >= {0, 2}
+
+
+def nested(cells, depth, width, random):
+    """Choices all the way down: no branch but the last level's is free of one."""
+    if not depth:
+        return Linear([random.choice(cells)], random.randrange(6))
+    branches = [[nested(cells, depth - 1, width, random)] for _ in range(width)]
+    return AnyOf([*branch, Linear([random.choice(cells)], 0, 3)] for branch in branches)
+
+
+@pytest.mark.usefixtures("in_cache")
+@pytest.mark.parametrize("depth", [2, 3])
+def test_a_branch_that_is_not_taken_asks_nothing_of_the_choices_inside_it(depth):
+    random, board = Random(depth), Board((1, 3), values=range(6), grids=())
+    grids = [Grid.of_values(board, row) for row in product(range(6), repeat=3)]
+    for _ in range(10):
+        rule = Mix((AnyOf([nested(board.cells, depth, 2, random), Linear(board.cells, 7)]),))
+        expected = sum(map(rule.holds, grids))
+        for backend in "sat", satdoku.Backtrack(compiled=False), satdoku.Backtrack(compiled=True):
+            assert satdoku.count(Puzzle(board, [rule]), backend=backend) == expected, rule
+
+
+@pytest.mark.usefixtures("in_cache")
+@pytest.mark.parametrize("count", [4, 5, 13, 70])
+def test_the_compiled_search_takes_any_number_of_branches(monkeypatch, count):
+    monkeypatch.setattr("satdoku.solvers.compiled.records.MOST_BRANCHES", 4)
+    board = Board((1, 3), values=range(16), grids=())
+    rows = Random(count).sample(list(product(range(16), repeat=3)), count)
+    choice = AnyOf(
+        [Table(board.cells[:2], [row[:2]]), Linear(board.cells[2:], row[2])] for row in rows
+    )
+    other = AnyOf([choice, Linear(board.cells, 0)])
+    found = satdoku.count(Puzzle(board, [Mix((other,))]), backend=satdoku.Backtrack(compiled=True))
+    assert found == len({*rows, (0, 0, 0)})
 
 
 @pytest.mark.filterwarnings("ignore::satdoku.SatdokuWarning")

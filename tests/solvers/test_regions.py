@@ -11,8 +11,7 @@ from satdoku import Board, Grid, Layer, Puzzle, count, rules
 from satdoku.deadline import NEVER
 from satdoku.problem.lowering import problem_of
 from satdoku.solvers.compiled import engine
-from satdoku.solvers.compiled.linking import with_regions
-from satdoku.solvers.compiled.regions import APART, TOGETHER
+from satdoku.solvers.compiled.regions import APART, TOGETHER, with_regions
 from satdoku.solvers.compiled.search import CompiledSearch, new_engine
 
 # Height, width, and the size of a region. In the last two, a region lacks some digits.

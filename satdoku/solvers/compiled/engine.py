@@ -4,21 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from satdoku.solvers.compiled import records
 from satdoku.solvers.compiled.jit import compiled, lowest_bit, ones, pointer, step
 from satdoku.solvers.compiled.propagators import FAILED, choose, revise
-from satdoku.solvers.compiled.records import (
-    CAGE,
-    CHOICE,
-    GUARD,
-    GUARD_MASK,
-    KIND,
-    LENGTH,
-    LEVEL,
-    LEVELS,
-    PATHS,
-    REGIONS,
-    VARIABLES,
-)
+from satdoku.solvers.compiled.records import KIND, LENGTH, LEVEL, LEVELS, VARIABLES
 from satdoku.solvers.compiled.regions import OPEN
 
 # The places in `State.status`.
@@ -59,32 +48,35 @@ class State(NamedTuple):
     links: Any  # of chaos regions: hidden variables that the answer decides, and worth a guess
 
 
+@step
+def _variables(code: Any, record: int) -> Any:
+    return code[record + VARIABLES : record + VARIABLES + code[record + LENGTH]]
+
+
 @compiled
 def wire(code: Any, starts: Any, groups: Any, count: int) -> tuple[Any, Any, Any]:
     """Each variable's records and peers."""
     first, peers = np.zeros(count + 2, np.int64), np.zeros((count, (count + 63) // 64), np.int64)
     for record in starts:
-        first[code[record + GUARD] + 2] += code[record + GUARD] >= 0
-        for at in range(record + VARIABLES, record + VARIABLES + code[record + LENGTH]):
-            first[code[at] + 2] += 1
+        for variable in _variables(code, record):
+            first[variable + 2] += 1
     for variable in range(count + 1):
         first[variable + 1] += first[variable]
     watchers = np.zeros(first[-1], np.int64)
     for number, record in enumerate(starts):
-        for at in range(record + VARIABLES - 1, record + VARIABLES + code[record + LENGTH]):
-            variable = code[at] if at >= record + VARIABLES else code[record + GUARD]
-            if variable >= 0:
-                watchers[first[variable + 1]] = number
-                first[variable + 1] += 1
+        for variable in _variables(code, record):
+            watchers[first[variable + 1]] = number
+            first[variable + 1] += 1
     for record in groups:
-        for a in code[record + VARIABLES : record + VARIABLES + code[record + LENGTH]]:
-            for b in code[record + VARIABLES : record + VARIABLES + code[record + LENGTH]]:
+        members = _variables(code, record)
+        for a in members:
+            for b in members:
                 peers[a, b >> 6] |= np.int64(a != b) << (b & 63)
     return first, watchers, peers
 
 
 class _View(NamedTuple):
-    """An engine's arrays as pointers, for one call of `propagate`."""
+    """A state's arrays as pointers, for one call of `propagate`."""
 
     code: Any
     starts: Any
@@ -202,17 +194,15 @@ def _next_record(v: _View) -> int:
 def _fetch(v: _View, number: int) -> bool:
     """Copy a record's domains to `masks`, and say whether it needs to run."""
     code, record = v.code, v.starts[number]
-    if code[record + GUARD] >= 0 and v.domains[code[record + GUARD]] != code[record + GUARD_MASK]:
-        return False
     kind, n, own = code[record + KIND], code[record + LENGTH], record + VARIABLES
     for i in range(n):
         v.masks[i] = v.domains[code[own + i]]
-    if kind >= CAGE and v.settled[number] == _mark(v.masks, n, v.call):
+    if kind >= records.CAGE and v.settled[number] == _mark(v.masks, n, v.call):
         return False  # it was woken by its own changes
     v.status[WORK] += n
-    if kind == PATHS:
+    if kind == records.PATHS:
         v.status[WORK] += code[code[own + n] + 1 + n] // 4  # by its edges
-    elif kind > PATHS or kind == REGIONS:
+    elif kind > records.PATHS or kind == records.REGIONS:
         v.status[WORK] += 8 * n
     return True
 
@@ -222,7 +212,7 @@ def _store(v: _View, number: int, must: int) -> bool:
     """Narrow the domains to the `masks` that a record left, and say whether it can still hold."""
     code, masks, record = v.code, v.masks, v.starts[number]
     kind, n, own = code[record + KIND], code[record + LENGTH], record + VARIABLES
-    if kind >= CAGE:
+    if kind >= records.CAGE:
         mark = _mark(masks, n, v.call)
         v.settled[number] = mark if mark > v.call + n else 0  # single values get a last check
     for i in range(n):
@@ -261,7 +251,7 @@ def _claim(v: _View, own: int, n: int, bit: int) -> bool:
 @step
 def _blame_record(v: _View, record: int) -> None:
     """The record of the regions spans the board, so it points at culprits by emptying their masks."""
-    n, is_regions = v.code[record + LENGTH], v.code[record + KIND] == REGIONS
+    n, is_regions = v.code[record + LENGTH], v.code[record + KIND] == records.REGIONS
     for i in range(n):
         variable = v.code[record + VARIABLES + i]
         v.blame[variable] += v.increase * RECORD_BLAME / n
@@ -287,7 +277,7 @@ def propagate(e: State, changed: int) -> bool:
         if not _fetch(v, number):
             continue
         record = v.starts[number]
-        if v.code[record + KIND] == CHOICE:
+        if v.code[record + KIND] == records.CHOICE:
             must = choose(v.code, record, v.masks, v.work, v.spare)
         else:
             must = revise(v.code, record, v.masks, v.work)

@@ -17,7 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # compiled in. So the name under which it is kept carries a checksum of the files here.
 _FILES = sorted(Path(__file__).parent.glob("*.py"))
 SOURCES = zlib.crc32(
-    b"".join(f.read_bytes() for f in _FILES if f.stem not in ("linking", "loading", "search"))
+    b"".join(f.read_bytes() for f in _FILES if f.stem not in ("loading", "search"))
 )
 
 

@@ -7,21 +7,9 @@ With single values its answer is exact.
 
 from typing import Any
 
+from satdoku.solvers.compiled import records
 from satdoku.solvers.compiled.jit import compiled, highest_bit, lowest_bit, ones, step
-from satdoku.solvers.compiled.records import (
-    CAGE,
-    COUNT,
-    DISTINCT,
-    HOUSE,
-    KIND,
-    LENGTH,
-    PAIR,
-    PATHS,
-    POINTING,
-    REGIONS,
-    SUM,
-    VARIABLES,
-)
+from satdoku.solvers.compiled.records import KIND, LENGTH, VARIABLES
 from satdoku.solvers.compiled.regions import regions
 
 FAILED = -1
@@ -89,6 +77,23 @@ def _pair(code: Any, data: int, masks: Any) -> int:
 
 
 @step
+def _first_of_two(a: int, b: int, values: int) -> int:
+    """Which of two values the mask `a` can take, if the mask `b` is to take the other."""
+    low = values & -values
+    high = values ^ low
+    return (a & low if b & high else 0) | (a & high if b & low else 0)
+
+
+@step
+def _serves_all(masks: Any, places: Any, count: int, values: int) -> bool:
+    """Whether the masks at the first so many places each have one of the values."""
+    k = 0
+    while k < count and masks[places[k]] & values:
+        k += 1
+    return k == count
+
+
+@step
 def _cage(code: Any, data: int, masks: Any, n: int, work: Any) -> int:
     """Different values whose set is one of a list. The last variable may be their total."""
     has_total, sets = code[data], code[data + 1]
@@ -114,22 +119,19 @@ def _cage(code: Any, data: int, masks: Any, n: int, work: Any) -> int:
             if rest & (fixed | ~union):
                 continue
             if free == 2:  # then each order is tried
-                low = rest & -rest
-                mine = (a & low if b & (rest ^ low) else 0) | (a & (rest ^ low) if b & low else 0)
+                mine = _first_of_two(a, b, rest)
                 if not mine:
                     continue
                 first, second = first | mine, second | (rest if mine == rest else rest ^ mine)
-            else:
-                k = 0
-                while k < free and masks[work[k]] & rest:
-                    k += 1
-                if k < free:
-                    continue
+            elif not _serves_all(masks, work, free, rest):
+                continue
             allowed, reached, must = allowed | rest, reached | total, must & rest
     if not reached:
         return FAILED
     for k in range(free):
-        masks[work[k]] &= allowed if free != 2 else second if k else first
+        masks[work[k]] &= allowed
+    if free == 2:
+        masks[work[0]], masks[work[1]] = a & first, b & second
     if has_total:
         masks[cells] = reached
     return must
@@ -307,23 +309,23 @@ def revise(code: Any, record: int, masks: Any, work: Any) -> int:
     """Run any record but a choice."""
     kind, n = code[record + KIND], code[record + LENGTH]
     data = record + VARIABLES + n
-    if kind == HOUSE:
+    if kind == records.HOUSE:
         return _house(code, data, masks, n)
-    if kind == PAIR:
+    if kind == records.PAIR:
         return _pair(code, data, masks)
-    if kind == CAGE:
+    if kind == records.CAGE:
         return _cage(code, data, masks, n, work)
-    if kind == POINTING:
+    if kind == records.POINTING:
         return _pointing(masks, n)
-    if kind == SUM:
+    if kind == records.SUM:
         return _sum(code, data, masks, n, work)
-    if kind == DISTINCT:
+    if kind == records.DISTINCT:
         return _distinct(masks, n)
-    if kind == COUNT:
+    if kind == records.COUNT:
         return _count(code, data, masks, n)
-    if kind == PATHS:
+    if kind == records.PATHS:
         return _paths(code, data, masks, n, work)
-    if kind == REGIONS:
+    if kind == records.REGIONS:
         return regions(code, data, masks, n, work)
     return _piece(code, data, masks, n, work)
 

@@ -1,6 +1,6 @@
 """A problem as one array of integers.
 
-A constraint is a *record*: the five fields below, then its variables, then data that depend on its
+A constraint is a *record*: the three fields below, then its variables, then data that depend on its
 kind. Large data (tables, combinations, graphs) stand once, and records point to them.
 """
 
@@ -26,7 +26,7 @@ from satdoku.problem.problem import (
     Total,
 )
 
-KIND, LENGTH, LEVEL, GUARD, GUARD_MASK, VARIABLES = range(6)
+KIND, LENGTH, LEVEL, VARIABLES = range(4)
 # From CAGE on, a record is too costly to run again for its own changes.
 HOUSE, POINTING, DISTINCT, PAIR, REGIONS, CAGE, SUM, COUNT, PATHS, PIECE, CHOICE = range(11)
 LEVELS = 3  # of cost: the cheap constraints run first
@@ -83,7 +83,7 @@ class Records:
         self._shared: dict[Hashable, int] = {}
         for constraint in problem.constraints:
             if isinstance(constraint, Choice):
-                self._choice(constraint.branches, -1, 0)
+                self._choice(constraint)
             elif not isinstance(constraint, Distinct):
                 self.starts.append(self._put(*self._record(constraint)))
             else:
@@ -102,16 +102,9 @@ class Records:
         self.starts.append(self._put(REGIONS, 2, variables, data))
         self.scratch = max(self.scratch, scratch)
 
-    def _put(
-        self,
-        kind: int,
-        level: int,
-        variables: Sequence[int],
-        data: Sequence[int],
-        guard: tuple[int, int] = (-1, 0),
-    ) -> int:
+    def _put(self, kind: int, level: int, variables: Sequence[int], data: Sequence[int]) -> int:
         start, length = len(self.code), len(variables)
-        self.code += (kind, length, level, *guard, *variables, *data)
+        self.code += (kind, length, level, *variables, *data)
         if 6 * length + 8 > self.scratch:
             self.scratch = 6 * length + 8
         return start
@@ -154,23 +147,33 @@ class Records:
                 return CAGE, 1, c.variables, [c.has_total, self._once(sets, iter, sets)]
         return SUM, 1, c.variables, [low, high, *c.weights]
 
-    def _choice(self, branches: Sequence[Sequence[Constraint]], *guard: int) -> None:
-        """A choice inside a branch becomes a record of its own, which waits for that branch."""
+    def _choice(self, choice: Choice) -> None:
+        """A choice inside a branch becomes a record of its own, with one more way to hold: that
+        the branch is not taken. That way comes first, so that the search tries it first."""
+        branches = _few_branches(choice)
         selector, used = len(self.ranges), dict[int, int]()
-        self.ranges.append((1 << min(len(branches), MOST_BRANCHES)) - 1)
-        if len(branches) > MOST_BRANCHES:
-            self._choice(branches[MOST_BRANCHES - 1 :], selector, 1 << MOST_BRANCHES - 1)
-            branches = [*branches[: MOST_BRANCHES - 1], ()]
+        self.ranges.append((1 << len(branches)) - 1)
         lists = []
         for number, branch in enumerate(branches):
             records = []
             for part in branch:
                 if isinstance(part, Choice):
-                    self._choice(part.branches, selector, 1 << number)
+                    not_taken = Total((selector,), part.rule, (1,), 0, 0, counted=1 << number)
+                    self._choice(part._replace(branches=((not_taken,), *part.branches)))
                     continue
                 kind, level, variables, data = self._record(part)
                 places = [used.setdefault(variable, len(used) + 1) for variable in variables]
                 records.append(self._put(kind, level, places, data))
             lists.append(len(self.code))
             self.code += (len(records), *records)
-        self.starts.append(self._put(CHOICE, 2, [selector, *used], lists, (guard[0], guard[1])))
+        self.starts.append(self._put(CHOICE, 2, [selector, *used], lists))
+
+
+def _few_branches(choice: Choice) -> Sequence[Sequence[Constraint]]:
+    """Where there are too many for a mask, each branch is a choice among some of them."""
+    branches = choice.branches
+    if len(branches) <= MOST_BRANCHES:
+        return branches
+    size = max(MOST_BRANCHES - 1, math.ceil(len(branches) / MOST_BRANCHES))
+    starts = range(0, len(branches), size)
+    return [[choice._replace(branches=branches[start : start + size])] for start in starts]

@@ -1,4 +1,4 @@
-"""The propagator for chaos construction, for Numba.
+"""Chaos construction as one record, and its propagator for Numba.
 
 A region's label depends on all the cells before it, so it is known late. This reasons without it,
 on *links*: variables that say whether two cells share a region. A *shard* is a set of cells that
@@ -8,11 +8,78 @@ The record's variables are the digits, the labels and the links. Its data are th
 the size of a region, the digits that each needs, four neighbours per cell and two cells per link.
 """
 
+from dataclasses import replace
+from itertools import chain, combinations
 from typing import Any, NamedTuple
 
+from satdoku.problem.problem import Constraint, Distinct, Partners, Paths, Piece, Problem
+from satdoku.rules.chaos import NONE_ALONE, ChaosConstruction, same_region
 from satdoku.solvers.compiled.jit import lowest_bit, step
 
 APART, TOGETHER, OPEN = 0b01, 0b10, 0b11  # the masks of a link
+
+
+class Regions(NamedTuple):
+    """The record, and the room that it needs to work in."""
+
+    variables: tuple[int, ...]
+    data: tuple[int, ...]
+    scratch: int
+
+
+def _said_by(c: Constraint) -> int:
+    """What a constraint says of any two of its variables: that they differ, agree, or neither."""
+    if isinstance(c, Partners):
+        if not any(mask & ~(1 << value) for value, mask in enumerate(c.supports)):
+            return TOGETHER
+        if not any(mask >> value & 1 for value, mask in enumerate(c.supports)):
+            return APART
+    return APART if isinstance(c, Distinct) else OPEN
+
+
+def _defines_link(problem: Problem, c: Constraint) -> bool:
+    if not isinstance(c, Paths) or len(c.variables) != 3:
+        return False
+    a, b, link = (problem.names[variable] for variable in c.variables)
+    return link == same_region(a, b)
+
+
+def with_regions(problem: Problem) -> tuple[Problem, Regions | None]:
+    """The problem without the rule's many parts, which the record replaces, and with a variable
+    for each further link."""
+    pieces = (c for c in problem.constraints if isinstance(c, Piece))
+    piece = next((c for c in pieces if type(c.rule) is ChaosConstruction), None)
+    if piece is None:
+        return problem, None
+    cell_of = {label: cell for cell, label in enumerate(piece.variables)}
+    ranges, kept = list(problem.ranges), []
+    links: dict[int, tuple[int, ...]] = {}  # by variable, its two cells
+    further = {(a, b): OPEN for a, around in enumerate(piece.neighbours) for b in around if a < b}
+    for c in problem.constraints:
+        last = c.variables[-1]
+        cells = tuple(sorted(cell_of[variable] for variable in c.variables if variable in cell_of))
+        if _defines_link(problem, c):
+            links[last] = cells
+        elif c.rule != piece.rule or problem.names[last] == NONE_ALONE:
+            kept.append(c)
+            if (said := _said_by(c)) != OPEN:
+                further |= dict.fromkeys(combinations(cells, 2), said)
+        elif last >= problem.answers:
+            ranges[last] &= -ranges[last]  # nothing speaks of it now, so one value will do
+    of_clues = set(links.values())
+    for cells, mask in further.items():
+        if mask != OPEN or cells not in of_clues:
+            links[len(ranges)] = cells
+            ranges.append(mask)
+    n, digits = problem.cells, ranges[0]
+    needs = digits if digits.bit_count() == piece.most else 0
+    near = chain(*((*around, -1, -1, -1, -1)[:4] for around in piece.neighbours))
+    regions = Regions(
+        variables=(*range(n), *piece.variables, *links),
+        data=(n, piece.most, needs, *near, *chain(*links.values())),
+        scratch=(n + 8) * n + 64,
+    )
+    return replace(problem.with_constraints(kept), ranges=tuple(ranges)), regions
 
 
 class _Shards(NamedTuple):
@@ -94,6 +161,34 @@ def _wait(work: Any, s: _Shards, cell: int, steps: int) -> None:
 
 
 @step
+def _may_join(masks: Any, work: Any, s: _Shards, shard: int, cell: int) -> bool:
+    """Whether links, labels and digits allow a cell of another shard into this one's region."""
+    n, other, placed = s.cells, work[cell], work[s.placed + shard]
+    return bool(
+        work[s.links + shard * n + other] & TOGETHER
+        and masks[n + shard] & masks[n + other]
+        and masks[cell] & ~placed
+        and not placed & work[s.placed + other]
+    )
+
+
+@step
+def _after_walk(masks: Any, work: Any, s: _Shards, shard: int, rare: int, is_full: bool) -> bool:
+    """What was not reached is in another region. A cell is in this one if it is the only place
+    for one of the `rare` digits, or if no more cells were reached than the region needs."""
+    for cell in range(s.cells):
+        alone = masks[cell] & rare
+        if work[s.steps + cell] < 0:
+            if work[cell] == shard:
+                return False
+            _relate(masks, work, s, shard, work[cell], APART)
+        elif alone or is_full:
+            masks[cell] = alone or masks[cell]
+            _relate(masks, work, s, shard, work[cell], TOGETHER)
+    return True
+
+
+@step
 def _walk(code: Any, data: int, masks: Any, work: Any, s: _Shards, start: int) -> bool:
     """Find what the region of a cell can reach, nearest first. To enter a shard costs its size.
 
@@ -122,13 +217,7 @@ def _walk(code: Any, data: int, masks: Any, work: Any, s: _Shards, start: int) -
                 cost = steps + work[s.size + other]
                 if other == shard:
                     _wait(work, s, near, steps)
-                elif (
-                    cost <= spare
-                    and work[s.links + shard * n + other] & TOGETHER
-                    and masks[n + shard] & masks[n + other]
-                    and masks[near] & ~placed
-                    and not placed & work[s.placed + other]
-                ):
+                elif cost <= spare and _may_join(masks, work, s, shard, near):
                     if not steps:
                         doors, door = doors + 1, other
                     while other >= 0:
@@ -142,16 +231,7 @@ def _walk(code: Any, data: int, masks: Any, work: Any, s: _Shards, start: int) -
         return False
     if doors == 1:
         _relate(masks, work, s, shard, door, TOGETHER)
-    for cell in range(n):
-        alone = masks[cell] & needs & ~twice & ~placed
-        if work[s.steps + cell] < 0:
-            if work[cell] == shard:
-                return False
-            _relate(masks, work, s, shard, work[cell], APART)
-        elif alone or reached == size:
-            masks[cell] = alone or masks[cell]
-            _relate(masks, work, s, shard, work[cell], TOGETHER)
-    return True
+    return _after_walk(masks, work, s, shard, needs & ~twice & ~placed, reached == size)
 
 
 @step

@@ -18,8 +18,8 @@ from satdoku.problem.lowering import problem_of
 from satdoku.problem.problem import Problem
 from satdoku.solvers.base import Search, Stats, Undecided
 from satdoku.solvers.compiled import engine
-from satdoku.solvers.compiled.linking import with_regions
 from satdoku.solvers.compiled.records import LEVELS, Records
+from satdoku.solvers.compiled.regions import with_regions
 from satdoku.solvers.loop import verified
 
 WORK_PER_SECOND = 140_000_000  # roughly
