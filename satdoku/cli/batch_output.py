@@ -63,11 +63,15 @@ with_batch = bundle("batch", Batch, **_PARALLEL, output=output_option, resume=_R
 
 
 class Outlet:
-    """`statuses` counts the replies so far, those of the run that is being resumed included."""
+    """`statuses` counts the replies so far, those of the run that is being resumed included.
+
+    `remembered` is that run's memos, joined.
+    """
 
     def __init__(self, journal: "Journal | None") -> None:
         self.journal = journal
         self.statuses = journal.statuses if journal else Counter[str]()
+        self.remembered = journal.remembered if journal else b""
         self.began = perf_counter()
 
     def take(
@@ -85,8 +89,7 @@ class Outlet:
                     self.journal.add(reply.text, reply.memo)
                 elif reply.text:
                     emit(reply.text)
-                for message in reply.messages:
-                    tell(message)
+                tell(*reply.messages)
                 advance(reply.puzzles)
 
     def summarise(self, asked: bool) -> None:

@@ -11,8 +11,8 @@ from typing import IO
 
 import click
 
-from satdoku.cli.output import tell
-from satdoku.errors import InputError
+from satdoku.cli.output import check_output, tell
+from satdoku.errors import InputError, OptionError
 from satdoku.files.reading import opened
 from satdoku.formats.editors.detect import LINK, is_iss
 from satdoku.formats.reading import only, records, text_records
@@ -41,9 +41,8 @@ def is_literal(argument: str) -> bool:
     return cells * 4 >= len(argument) * 3 and not (_FILE_NAME.fullmatch(argument) and cells < 40)
 
 
-def warn_of(record: Record) -> None:
-    for warning in record.warnings:
-        tell(f"{record.place}: warning: {warning}")
+def warnings_of(record: Record) -> list[str]:
+    return [f"{record.place}: warning: {warning}" for warning in record.warnings]
 
 
 @frozen_dataclass
@@ -72,7 +71,7 @@ class Inputs:
     def one(self) -> Puzzle:
         """The puzzle, for a command that takes exactly one."""
         record = only(self)
-        warn_of(record)
+        tell(*warnings_of(record))
         return record.puzzle
 
     def good(self, statuses: list[str]) -> Iterator[Record]:
@@ -82,8 +81,17 @@ class Inputs:
                 tell(str(record.content))
                 statuses.append("invalid")
             else:
-                warn_of(record)
+                tell(*warnings_of(record))
                 yield record
+
+    def all_for(self, output: str, writes: list[str]) -> list[Record]:
+        """The records for a file that would be no use with a puzzle missing."""
+        check_output(output, writes, self)
+        failures: list[str] = []
+        found = list(self.good(failures))
+        if failures:
+            raise OptionError(f"{output} was not written")
+        return found
 
     def includes(self, path: str) -> bool:
         """Whether this file is one of the inputs."""

@@ -55,8 +55,9 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def tell(message: str) -> None:
-    print(f"satdoku: {printable(message)}", file=sys.stderr, flush=True)
+def tell(*messages: str) -> None:
+    for message in messages:
+        print(f"satdoku: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def emit(text: str) -> None:

@@ -14,7 +14,7 @@ import click
 
 from satdoku.batch.executors import Parallelism
 from satdoku.cli.batch_output import Batch, Reply, outlet_for, with_batch
-from satdoku.cli.inputs import Inputs
+from satdoku.cli.inputs import Inputs, warnings_of
 from satdoku.cli.options import Decorator, stacked, with_inputs
 from satdoku.cli.output import emit, exit_status, tell, use_colour
 from satdoku.errors import InputError, OutOfTime, SatdokuError, UnreadRules
@@ -58,10 +58,20 @@ class Question(ABC):
     def line(self, puzzle: str, answer: Answer) -> str:
         return f"{puzzle}\t{answer.brief or answer.status}"
 
+    def text(self, puzzle: Puzzle, answer: Answer) -> str:
+        """What is printed without `--json`."""
+        if self.alone and answer.story:
+            return tell_story(answer.story(), self.colour)
+        if self.alone:
+            return answer.brief or answer.status
+        from satdoku.formats.writing import puzzle_line  # a lone puzzle needs no writer
+
+        return self.line(puzzle_line(puzzle), answer)
+
     def __call__(self, record: Record) -> Reply:
         puzzle, work, start = record.content, Counter[str](), perf_counter()
         if isinstance(puzzle, InputError):
-            return self._invalid(str(puzzle))
+            return self._invalid(record, str(puzzle))
         try:
             answer = self.ask(puzzle, record, work)
         except OutOfTime:
@@ -69,9 +79,9 @@ class Question(ABC):
         except UnreadRules as error:
             answer = Answer("unknown", {}, reason=str(error))
         except InputError as error:
-            return self._invalid(str(error.at(record.source, record.line)))
+            return self._invalid(record, str(error.at(record.source, record.line)))
         except SatdokuError as error:
-            return self._invalid(f"{record.place}: {error}")
+            return self._invalid(record, f"{record.place}: {error}")
         if answer.reason:
             fields = answer.fields | {"reason": answer.reason}
             answer = answer._replace(fields=fields, brief=f"unknown: {answer.reason}")
@@ -81,22 +91,16 @@ class Question(ABC):
             extras = {"title": puzzle.title, "notes": notes, "stats": stats}
             fields = answer.fields | {name: value for name, value in extras.items() if value}
             text = _json(answer.status, fields, puzzle)
-        elif self.alone and answer.story:
-            text = tell_story(answer.story(), self.colour)
-        elif self.alone:
-            text = answer.brief or answer.status
         else:
-            from satdoku.formats.writing import puzzle_line  # a lone puzzle needs no writer
-
-            text = self.line(puzzle_line(puzzle), answer)
+            text = self.text(puzzle, answer)
         messages = [f"{record.place}: {note}" for note in notes]
         return Reply(answer.status, text, messages, stats, answer.extra)
 
-    def _invalid(self, error: str) -> Reply:
+    def _invalid(self, record: Record, error: str) -> Reply:
         text = "" if self.alone else "invalid"
         if self.as_json:
             text = _json("invalid", {"error": error})
-        return Reply("invalid", text, [error])
+        return Reply("invalid", text, [*warnings_of(record), error])
 
 
 def _json(status: str, fields: dict[str, Any], puzzle: Puzzle | None = None) -> str:
@@ -168,12 +172,12 @@ def ask(
 
 
 def question_command(make: Callable[..., Question], *options: Decorator) -> Any:
-    """The command that asks `make(**options)` of every input. It has `make`'s name and docstring."""
+    """The command that asks `make(**options)` of every input. Its help is `make`'s docstring."""
 
     def command(inputs: Inputs, batch: Batch, **settings: Any) -> int:
         return ask(make(**settings), inputs, batch)
 
-    named = click.command(make.__name__.strip("_").lower(), help=make.__doc__)
+    named = click.command(make.__module__.rpartition(".")[2], help=make.__doc__)
     return stacked(named, with_inputs, *options, with_batch)(command)
 
 

@@ -25,7 +25,7 @@ _COUNTS = click.option(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Candidates(Question):
+class CandidatesQuestion(Question):
     """Show the digits that each cell takes in some solution.
 
     \b
@@ -51,4 +51,4 @@ class Candidates(Question):
         return Answer(found.status, fields, brief, story, reason=found.reason)
 
 
-candidates = question_command(Candidates, _COUNTS, answer_options)
+candidates = question_command(CandidatesQuestion, _COUNTS, answer_options)

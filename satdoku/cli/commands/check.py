@@ -14,7 +14,7 @@ from satdoku.render.stories import check_story
 from satdoku.solvers import solving
 
 
-class Check(Question):
+class CheckQuestion(Question):
     """Say whether a grid is solved, incomplete or broken.
 
     Where the input has a solution beside each puzzle, that solution is checked against it.
@@ -37,4 +37,4 @@ class Check(Question):
         return Answer(found.status, fields, brief, story, reason=found.reason)
 
 
-check = question_command(Check, timeout_option, json_option)
+check = question_command(CheckQuestion, timeout_option, json_option)

@@ -15,7 +15,7 @@ from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import json_option, timeout_option, with_inputs
 from satdoku.cli.output import content_of, exit_status, tell
 from satdoku.cli.question import Answer, Question, replies
-from satdoku.errors import InputError, OptionError, Unknown
+from satdoku.errors import Unknown
 from satdoku.files.writing import format_ending
 from satdoku.formats.record import Record
 from satdoku.formats.table import WRITERS, format_for_ending
@@ -24,13 +24,25 @@ from satdoku.model.puzzle import Puzzle
 
 
 @dataclass(frozen=True, kw_only=True)
-class Convert(Question):
-    """With `as_json` a description; otherwise an entry of the format, and none for a bad record."""
+class ConvertQuestion(Question):
+    """With `as_json` a description; otherwise an entry of the format."""
 
     to: str
     with_solution: bool = False
 
     def ask(self, puzzle: Puzzle, record: Record, work: Counter[str]) -> Answer:
+        if self.as_json:
+            return self._description(puzzle, record)
+        try:
+            text, lost = entry_for(record, self.to, self.with_solution, self.timeout)
+        except Unknown as error:
+            return Answer("unknown", {}, notes=[str(error)])
+        return Answer("ok", {}, text, extra=(record.place, lost))
+
+    def text(self, puzzle: Puzzle, answer: Answer) -> str:
+        return answer.brief
+
+    def _description(self, puzzle: Puzzle, record: Record) -> Answer:
         fields: dict[str, Any] = {"size": puzzle.size}
         if puzzle.candidates:
             fields["candidates"] = list(map(sorted, puzzle.candidates))
@@ -40,19 +52,6 @@ class Convert(Question):
             fields["solution"] = record.solution
         words = {"author": puzzle.author, "description": puzzle.description}
         return Answer("ok", fields | {name: text for name, text in words.items() if text})
-
-    def __call__(self, record: Record) -> Reply:
-        if self.as_json:
-            return super().__call__(record)
-        messages = [f"{record.place}: warning: {warning}" for warning in record.warnings]
-        try:
-            text, lost = entry_for(record, self.to, self.with_solution, self.timeout)
-            return Reply("ok", text, messages, extra=(record.place, lost))
-        except InputError as error:
-            return Reply("invalid", "", [*messages, str(error)])
-        except (OptionError, Unknown) as error:
-            status = "unknown" if isinstance(error, Unknown) else "invalid"
-            return Reply(status, "", [*messages, f"{record.place}: {error}"])
 
     def pieces(
         self, records: Iterable[Record], on: Batch, done: Counter[str]
@@ -70,9 +69,8 @@ class Convert(Question):
             yield from (Reply(status, "", puzzles=count) for status, count in failed.items())
 
         for reply in replies(self, records, on, done.total()):
-            for message in reply.messages:
-                tell(message)
-            if not reply.text:
+            tell(*reply.messages)
+            if reply.status != "ok":
                 failed[reply.status] += 1
                 continue
             place, lost = reply.extra
@@ -120,7 +118,9 @@ def convert(
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         # As with -o, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    question = Convert(to=name, with_solution=with_solution, timeout=timeout, as_json=as_json)
+    question = ConvertQuestion(
+        to=name, with_solution=with_solution, timeout=timeout, as_json=as_json
+    )
     with outlet_for(batch, inputs, writes=["json" if as_json else content_of(name)]) as outlet:
         outlet.take(question.pieces(inputs, batch, outlet.statuses), inputs.estimate)
     outlet.summarise(bool(batch.jobs or batch.scheduler))

@@ -34,7 +34,7 @@ _SEED = click.option(
 )
 
 
-class Count(Solving):
+class CountQuestion(Solving):
     def ask(self, puzzle: Puzzle, record: Record, work: Counter[str]) -> Answer:
         try:
             found = solving.count(
@@ -54,7 +54,7 @@ class Count(Solving):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Estimate(Question):
+class EstimateQuestion(Question):
     seed: int
 
     def ask(self, puzzle: Puzzle, record: Record, work: Counter[str]) -> Answer:
@@ -73,7 +73,7 @@ class Estimate(Question):
 
 def _count(
     limit: int | None, unlimited: bool, estimate: bool, seed: int | None, **settings: Any
-) -> Count | Estimate:
+) -> CountQuestion | EstimateQuestion:
     """Count the solutions.
 
     \b
@@ -88,13 +88,13 @@ def _count(
                 "--estimate runs on the compiled search, with no limit and no backend's options"
             )
         require_available()
-        return Estimate(seed=seed or 0, **settings)
+        return EstimateQuestion(seed=seed or 0, **settings)
     if seed is not None:
         raise click.UsageError("--seed goes with --estimate")
     if limit and unlimited:
         raise click.UsageError("give --limit or --all, not both")
     limit = None if unlimited else limit or DEFAULT_LIMIT
-    return Count(limit=limit, **settings)
+    return CountQuestion(limit=limit, **settings)
 
 
 count = question_command(_count, with_backend, answer_options, _LIMIT, _ALL, _ESTIMATE, _SEED)

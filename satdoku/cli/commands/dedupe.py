@@ -16,6 +16,7 @@ from satdoku.cli.question import Answer, Question, replies
 from satdoku.errors import OptionError
 from satdoku.formats.native import json_entry
 from satdoku.formats.record import Record
+from satdoku.formats.writing import puzzle_line
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.symmetry import canonical_form, has_canonical_form
 from satdoku.rules.data.puzzles import fingerprint_data
@@ -42,14 +43,8 @@ class Fingerprint(Question):
         digest = hashlib.blake2b(text.encode(), digest_size=DIGEST).digest()
         return Answer("ok", {"canonical": form.givens}, extra=digest)
 
-    def __call__(self, record: Record) -> Reply:
-        reply, puzzle = super().__call__(record), record.content
-        if isinstance(puzzle, Puzzle) and not _is_whole(puzzle) and not self.as_json:
-            return reply._replace(text=json_entry(puzzle))
-        return reply
-
-    def line(self, puzzle: str, answer: Answer) -> str:
-        return puzzle
+    def text(self, puzzle: Puzzle, answer: Answer) -> str:
+        return puzzle_line(puzzle) if _is_whole(puzzle) else json_entry(puzzle)
 
 
 def _announced(record: Record) -> Record:
@@ -109,7 +104,7 @@ def dedupe(
     sources = [inputs, others] if against else [inputs]
     writes = ["json"] if as_json else ["text", "json"]  # a variant's line is JSON
     with outlet_for(batch, *sources, writes=writes) as outlet:
-        remembered = outlet.journal.remembered if outlet.journal else b""
+        remembered = outlet.remembered
         seen = {remembered[i : i + DIGEST]: "duplicate" for i in range(0, len(remembered), DIGEST)}
         if against:
             seen.update((digest, "known") for digest in _known(question, others, batch))

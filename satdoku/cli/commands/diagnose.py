@@ -48,7 +48,7 @@ def _suggestion_fields(suggestion: Suggestion) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Diagnose(Question):
+class DiagnoseQuestion(Question):
     """Say why there is no solution, or several, and how to mend it.
 
     \b
@@ -89,4 +89,4 @@ class Diagnose(Question):
         )
 
 
-diagnose = question_command(Diagnose, _SUGGEST, _FEWEST, _OPTIONS, answer_options)
+diagnose = question_command(DiagnoseQuestion, _SUGGEST, _FEWEST, _OPTIONS, answer_options)

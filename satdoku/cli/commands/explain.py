@@ -11,7 +11,7 @@ import click
 from satdoku.cli.batch_output import Batch, with_batch
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import answer_options, with_inputs
-from satdoku.cli.output import check_output, exit_status, tell
+from satdoku.cli.output import exit_status, tell
 from satdoku.cli.question import Answer, Question, ask
 from satdoku.explanations import steps as explanation
 from satdoku.explanations.position import Step
@@ -29,7 +29,7 @@ def _as_json(steps: Iterable[Step]) -> list[dict[str, Any]]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Explain(Question):
+class ExplainQuestion(Question):
     max_level: int | None
     hint: bool
     all_steps: bool
@@ -83,7 +83,7 @@ def explain(inputs: Inputs, batch: Batch, **settings: Any) -> int:
       satdoku explain puzzles/killer.toml -o steps.pdf
       satdoku explain puzzles/killer.toml -o steps.html
     """
-    question = Explain(**settings)
+    question = ExplainQuestion(**settings)
     ending = format_ending(batch.output) if batch.output and not question.as_json else ""
     if ending in ("svg", "png", "jpg", "jpeg", "gif"):
         raise click.UsageError(
@@ -97,19 +97,14 @@ def explain(inputs: Inputs, batch: Batch, **settings: Any) -> int:
     return ask(question, inputs, batch)
 
 
-def _illustrate(question: Explain, inputs: Inputs, output: str) -> int:
+def _illustrate(question: ExplainQuestion, inputs: Inputs, output: str) -> int:
     from satdoku.render.steps import write_steps
 
-    check_output(output, ["pictures", "a web page"], inputs)
-    explained, statuses = [], list[str]()
-    for record in inputs.good(statuses):
+    explained = []
+    for record in inputs.all_for(output, ["pictures", "a web page"]):
         found = question.explained(record.puzzle)
         explained.append(found)
-        statuses.append(found.status)
         if not found:
             tell(f"{record.place}: {found.status}: {found.reason}")
-    if "invalid" in statuses:
-        tell(f"{output} was not written")
-    else:
-        write_steps(explained, output, all_steps=question.tells_everything)
-    return exit_status(statuses)
+    write_steps(explained, output, all_steps=question.tells_everything)
+    return exit_status([found.status for found in explained])

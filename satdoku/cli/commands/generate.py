@@ -122,7 +122,7 @@ def generate(
 
     content = _content(next(iter(series.parts)), as_json, alone)
     with outlet_for(batch, writes=content, worthless="unknown") as outlet:
-        keys = outlet.journal.remembered if outlet.journal else b""
-        outlet.take(made_after(outlet.statuses["ok"], keys), lambda: series.count, always=alone)
+        replies = made_after(outlet.statuses["ok"], outlet.remembered)
+        outlet.take(replies, lambda: series.count, always=alone)
     outlet.summarise(bool(batch.jobs or batch.scheduler))
     return exit_status(outlet.statuses)

@@ -23,7 +23,7 @@ OBJECTIVE = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Optimize(Question):
+class OptimizeQuestion(Question):
     """Find the solution with the greatest or least sum.
 
     \b
@@ -54,4 +54,4 @@ class Optimize(Question):
         return Answer(found.status, fields, optimum_words(found), story, notes, reason=found.reason)
 
 
-optimize = question_command(Optimize, *OBJECTIVE.values(), with_backend, answer_options)
+optimize = question_command(OptimizeQuestion, *OBJECTIVE.values(), with_backend, answer_options)

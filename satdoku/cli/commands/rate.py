@@ -10,7 +10,7 @@ from satdoku.formats.record import Record
 from satdoku.model.puzzle import Puzzle
 
 
-class Rate(Question):
+class RateQuestion(Question):
     """Rate puzzles by the hardest technique that they need.
 
     \b
@@ -23,4 +23,4 @@ class Rate(Question):
         return Answer(status, {"rating": rating}, brief=rating or status)
 
 
-rate = question_command(Rate, answer_options)
+rate = question_command(RateQuestion, answer_options)

@@ -6,7 +6,7 @@ import click
 
 from satdoku.cli.inputs import Inputs
 from satdoku.cli.options import timeout_option, with_inputs
-from satdoku.cli.output import check_output, exit_status, tell
+from satdoku.cli.output import exit_status, tell
 from satdoku.render.layout import MOST_PER_PAGE, PAPERS, paper_named
 from satdoku.solvers.solving import check_unique
 
@@ -43,20 +43,13 @@ def render(
     """
     from satdoku.render.pages import solution_shown, write_pages  # ReportLab is slow to load
 
-    check_output(output, ["pictures"], inputs)
     paper_named(layout["paper"])  # a slip is reported before any solving
-    puzzles, verdicts, statuses = [], [], list[str]()
-    for record in inputs.good(statuses):
-        puzzles.append(record.puzzle)
-        if solutions:
-            verdict = check_unique(record.puzzle, timeout=timeout)
-            _, doubt = solution_shown(verdict)
-            verdicts.append(verdict)
-            statuses.append(verdict.status)
-            if doubt:
-                tell(f"{record.place}: {doubt}")
-    if "invalid" in statuses:
-        tell(f"{output} was not written")
-    else:
-        write_pages(puzzles, output, solutions=verdicts or None, timeout=timeout, **layout)
-    return exit_status(statuses)
+    records, verdicts = inputs.all_for(output, ["pictures"]), []
+    for record in records if solutions else ():
+        verdicts.append(check_unique(record.puzzle, timeout=timeout))
+        _, doubt = solution_shown(verdicts[-1])
+        if doubt:
+            tell(f"{record.place}: {doubt}")
+    puzzles = [record.puzzle for record in records]
+    write_pages(puzzles, output, solutions=verdicts or None, timeout=timeout, **layout)
+    return exit_status([verdict.status for verdict in verdicts])

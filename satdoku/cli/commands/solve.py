@@ -55,7 +55,7 @@ class Solving(Question):
         """The answer, if the number of solutions and a stand-in for the first are enough for it."""
 
 
-class Solve(Solving):
+class SolveQuestion(Solving):
     """Find a solution.
 
     \b
@@ -89,4 +89,4 @@ class Solve(Solving):
         return answer.brief or answer.status
 
 
-solve = question_command(Solve, with_backend, answer_options)
+solve = question_command(SolveQuestion, with_backend, answer_options)

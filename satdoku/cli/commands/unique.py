@@ -9,7 +9,7 @@ from satdoku.formats.record import Record
 from satdoku.model.puzzle import Puzzle
 
 
-class Unique(Solving):
+class UniqueQuestion(Solving):
     """Decide whether there is exactly one solution.
 
     \b
@@ -27,4 +27,4 @@ class Unique(Solving):
         return None if self.as_json else Answer("multiple", {})
 
 
-unique = question_command(Unique, with_backend, answer_options)
+unique = question_command(UniqueQuestion, with_backend, answer_options)
