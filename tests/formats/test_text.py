@@ -107,6 +107,7 @@ def test_no_row_and_no_grid_borrows_from_the_next(form, between):
         (f"{ZEROS[:40]},{SOLVED}", "wrong length: 40 cells"),
         (f"{WIKI} {WIKI}", "two puzzles on this line"),
         ("4.3E+80,8.64E+80", "spreadsheet"),
+        ("123456789" * 80, "wrong length: 720 cells"),
         ("1" * 1369, "no board has 1369 cells"),
         (CSV.replace("5", "#DIV/0!", 1), "line 1, column 1: '#DIV/0!' is not"),
         (CSV.replace("5", "about 5", 1), "line 1, column 1: 'about 5' is not"),

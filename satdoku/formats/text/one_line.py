@@ -265,12 +265,13 @@ def read_line(text: str, hints: Hints) -> Record:
         return record_from(spans, hints)
     refuse_scientific(text)
     cells = "".join(_FIELD.findall(text))
-    if looks_like_cells(cells):
+    foreign = cells.translate(_NOT_CELLS)
+    if not foreign or looks_like_cells(cells):
         return Record(puzzle_from(Span(cells, [0] * len(cells), 0), hints))
     raise InputError(
         f"not a puzzle: {text.strip()[:30]!r}; {HOW_TO_WRITE}; if letters are the digits, "
         "pass them in order, as in --alphabet A-I",
-        column=text.index(cells.translate(_NOT_CELLS)[0]) + 1,
+        column=text.index(foreign[0]) + 1,
     )
 
 
