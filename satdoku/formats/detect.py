@@ -20,7 +20,7 @@ from satdoku.formats.text.overlapping import in_groups
 from satdoku.formats.unread import unread_lines
 
 if TYPE_CHECKING:
-    from satdoku.formats.data.data_sets import Layout
+    from satdoku.formats.data.data_sets import Header
 
 _CELLS = re.compile(r"[0-9.\s]*")
 _header_in = table.late("data.data_sets", "header_in")
@@ -83,7 +83,7 @@ def _sniffed(lines: Iterator[Line], hints: Hints, by_line: bool = True) -> Itera
     return _read_as(_by_head(head, texts, layout), whole, hints)
 
 
-def _by_head(head: list[Line], texts: list[str], layout: "Layout | None") -> table.Format:
+def _by_head(head: list[Line], texts: list[str], layout: "Header | None") -> table.Format:
     """The format of a text in which no single line has told."""
     if layout and not any(text.strip(" \t,;|:-") for number, text in head if number > layout.line):
         raise InputError("this table has a header, but no rows", line=layout.line)

@@ -27,7 +27,7 @@ def _game(attributes: dict[str, str], hints: Hints) -> Record:
         width = {"4": 4, "5": 5}.get(saved[1], 3)
         cells = zip(fields[::width], fields[width - 1 :: width], strict=False)
         data = "".join(value if editable == "0" else "0" for value, editable in cells)
-    record = entry(data, None, attributes.get("note"), hints)
+    record = entry(data, None, {"title": attributes.get("note")}, hints)
     return record.with_unread(unread_fields(attributes, _ATTRIBUTES))
 
 

@@ -135,11 +135,16 @@ class Record(NamedTuple):
     def warned(self, *doubts: str) -> Record:
         return self._replace(warnings=[*self.warnings, *doubts])
 
-    def with_unread(self, items: Sequence[Unread]) -> Record:
-        if not items or isinstance(puzzle := self.content, InputError):
+    def with_details(self, **details: Any) -> Record:
+        """With another title or the like. An error stays as it is."""
+        if isinstance(self.content, InputError):
             return self
-        unread = tuple(dict.fromkeys([*puzzle.unread, *items]))
-        return self._replace(content=with_details(puzzle, unread=unread))
+        return self._replace(content=with_details(self.content, **details))
+
+    def with_unread(self, items: Sequence[Unread]) -> Record:
+        if not items or isinstance(self.content, InputError):
+            return self
+        return self.with_details(unread=tuple(dict.fromkeys([*self.content.unread, *items])))
 
     def guessed(self, *doubts: str) -> Record:
         """The input has another reading, so only a unique solution bears this one out."""

@@ -114,11 +114,6 @@ def as_content(value: Any) -> str:
     return whole_text(value) if isinstance(value, str) else json.dumps(value, default=str)
 
 
-def unread_field(noun: str, name: str | int, value: Any) -> Unread:
-    is_text = is_rules_text(str(name), value) or is_prose(str(name))
-    return Unread("prose" if is_text else "block", f"the {noun} {name!r:.40}", as_content(value))
-
-
 def _may_hold_clues(value: Any) -> bool:
     """A list does, unless it is of words that state no rule."""
     return isinstance(value, list) and not all(
@@ -126,7 +121,9 @@ def _may_hold_clues(value: Any) -> bool:
     )
 
 
-def unread_fields(data: Mapping[str, Any], used: Container[str] = ()) -> list[Unread]:
+def unread_fields(
+    data: Mapping[str, Any], used: Container[str] = (), noun: str = "field"
+) -> list[Unread]:
     """The fields that hold something, and are neither used nor harmless."""
     found = []
     for key, value in data.items():
@@ -134,8 +131,11 @@ def unread_fields(data: Mapping[str, Any], used: Container[str] = ()) -> list[Un
             continue
         if is_harmless(key) and isinstance(value, dict):
             found += unread_fields(value)
-        elif not is_harmless(key) or is_prose(key) or _may_hold_clues(value):
-            found.append(unread_field("field", key, value))
+        elif is_prose(key) or is_rules_text(key, value):
+            found.append(Unread("prose", f"the {noun} {key!r:.40}", as_content(value)))
+        elif not is_harmless(key) or _may_hold_clues(value):
+            name = key if key.isdecimal() else repr(key)
+            found.append(Unread("block", f"the {noun} {name:.40}", as_content(value)))
     return found
 
 

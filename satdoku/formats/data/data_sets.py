@@ -1,7 +1,5 @@
 """Tables with a header and a puzzle in each row: CSV and TSV."""
 
-from __future__ import annotations
-
 import csv
 import math
 import re
@@ -22,19 +20,14 @@ from satdoku.formats.data.objects import (
     entry,
     find_name,
     one_puzzle,
-    unread_rule,
 )
 from satdoku.formats.editors.detect import is_whole_link
 from satdoku.formats.record import Hints, Record, attempt
 from satdoku.formats.symbols import SCIENTIFIC, delimiter_of, grid_line, is_cell, is_comment, tidied
 from satdoku.formats.text.one_line import looks_like_cells
-from satdoku.formats.text.regions import MAP_NAMES, map_from
 from satdoku.formats.unread import (
     is_harmless,
     is_prose,
-    is_rules_text,
-    says_nothing,
-    unread_field,
     unread_lines,
     without_title,
 )
@@ -43,8 +36,8 @@ from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 
 _CELL_NAME = re.compile("r[0-9]{1,2}c[0-9]{1,2}", re.IGNORECASE)
-_LAST_RESORTS = ["clues", "hints", "start", "task"]  # beside a puzzle, they are counts or times
-_LINK_NAMES = ["encodedpuzzle"]
+_LAST_RESORTS = "clues", "hints", "start", "task"  # beside a puzzle, they are counts or times
+_LINK_NAMES = ("encodedpuzzle",)  # Sudoku-Bench's; the other columns repeat what it holds
 _MOST_LINES_IN_A_FIELD = 80
 
 
@@ -53,26 +46,8 @@ class Columns(NamedTuple):
 
     puzzle: Sequence[int]
     solution: Sequence[int]
-    title: int | None
-    names: Sequence[str] = ()
-    spare: Sequence[int] = ()  # the columns that are neither read nor harmless
-    regions: int | None = None
-    author: int | None = None
-    link: int | None = None  # Sudoku-Bench's; the other columns repeat what it holds
-
-    @classmethod
-    def named(cls, names: list[str]) -> Columns | None:
-        title = find_name(names, TITLE_NAMES)
-        puzzle, solution = _places(names, title)
-        if not puzzle:
-            return None
-        used = {*puzzle, *solution, title}
-        if not names[0].strip():
-            used.add(0)  # an index
-        free = ((i, name) for i, name in enumerate(names) if i not in used)
-        spare = [i for i, name in free if not is_harmless(name) or is_prose(name)]
-        others = (find_name(names, wanted) for wanted in (MAP_NAMES, AUTHOR_NAMES, _LINK_NAMES))
-        return cls(puzzle, solution, title, names, spare, *others)
+    others: dict[int, str]  # the names of those that may say something
+    count: int
 
     def fit(self, row: Sequence[str]) -> bool:
         """Whether a row bears the header out; a title such as `Puzzle,,,` has a grid below it."""
@@ -85,33 +60,43 @@ class Columns(NamedTuple):
         return is_cells or bool(SCIENTIFIC.fullmatch(field)) or is_whole_link(field)
 
     def record(self, row: Sequence[Any], hints: Hints) -> Record:
-        title = _at(row, self.title)
-        if self.link is not None and is_whole_link(link := str(_at(row, self.link))):
-            return credited(one_puzzle(link, hints), _at(row, self.author))
-        board = map_from(_at(row, self.regions))
-        spare = {i: self.names[i] for i in self.spare if not (board and i == self.regions)}
-        if spare:
-            spare = {i: name for i, name in spare.items() if not says_nothing(name, _at(row, i))}
-        coded = [name for i, name in spare.items() if not is_rules_text(name, _at(row, i))]
-        if coded and len(self.puzzle) == 1 and (cause := unread_rule(coded, hints)):
-            raise InputError(cause)
         if len(row) <= max(self.puzzle):
             raise InputError(f"this row ends before the puzzle's column, after field {len(row)}")
-        if isinstance(title, str) and title[:1] == "'" and title[1:].startswith(FORMULA_STARTS):
-            title = title[1:]
-        record = entry(_cells(row, self.puzzle), _cells(row, self.solution), title, hints, board)
-        if self.author is not None:
-            record = credited(record, _at(row, self.author))
-        if not spare and len(row) <= len(self.names):
-            return record
-        spare |= dict.fromkeys(range(len(self.names) or 1, len(row)), "")
-        filled = (i for i in spare if _at(row, i) is not None and str(row[i]).strip())
-        unread = [unread_field("column", spare[i].strip() or i + 1, row[i]) for i in filled]
-        return record.with_unread(unread)
+        rest = {name: _unguarded(row[i]) for i, name in self.others.items() if i < len(row)}
+        for i in range(self.count, len(row)):
+            rest[str(i + 1)] = _unguarded(row[i])
+        link = find_name(tuple(rest), _LINK_NAMES)
+        if link and is_whole_link(str(rest[link])):
+            return credited(one_puzzle(rest[link], hints), rest)
+        value, solution = _cells(row, self.puzzle), _cells(row, self.solution)
+        return credited(entry(value, solution, rest, hints, "column"), rest)
 
 
-def _places(names: list[str], title: int | None) -> tuple[list[int], list[int]]:
-    """The columns of the puzzle, and those of its solution."""
+def _unguarded(value: Any) -> Any:
+    """A field without its padding, or the apostrophe that keeps a spreadsheet from running it."""
+    if not isinstance(value, str):
+        return value
+    is_guarded = value[:1] == "'" and value[1:].startswith(FORMULA_STARTS)
+    return value[1:] if is_guarded else value.strip()
+
+
+def columns_named(names: tuple[str, ...]) -> Columns | None:
+    puzzle, solution = _a_column_a_cell(names) or _a_column_each(names)
+    if not puzzle:
+        return None
+    wanted = [find_name(names, kind) for kind in (TITLE_NAMES, AUTHOR_NAMES, _LINK_NAMES)]
+    others: dict[int, str] = {}
+    for i, name in enumerate(names):
+        is_index = i == 0 and not name.strip()
+        is_mute = is_index or (is_harmless(name) and not is_prose(name))
+        if name in wanted or not (is_mute or i in puzzle or i in solution):
+            is_own = name.strip() and names.index(name) == i
+            others[i] = name.strip() if is_own else str(i + 1)
+    return Columns(puzzle, solution, others, len(names))
+
+
+def _a_column_a_cell(names: tuple[str, ...]) -> tuple[list[int], list[int]] | None:
+    """The columns of the puzzle and of its solution, if their names have numbers."""
     numbered = [i for i, name in enumerate(names) if re.search("[0-9]", name)]
     if all(_CELL_NAME.fullmatch(names[i].strip()) for i in numbered):
         numbered.sort(key=lambda i: to_cell(names[i]))
@@ -120,24 +105,23 @@ def _places(names: list[str], title: int | None) -> tuple[list[int], list[int]]:
             cells = len(numbered) // parts
             if math.isqrt(cells) ** 2 * parts == len(numbered):
                 return numbered[:cells], numbered[cells:]
+    return None
+
+
+def _a_column_each(names: tuple[str, ...]) -> tuple[list[int], list[int]]:
     puzzle, solution = find_name(names, PUZZLE_NAMES), find_name(names, SOLUTION_NAMES)
-    if puzzle is None and solution is not None:
+    if solution and not puzzle:
         # Any other name will do beside a solution, if it speaks of a puzzle.
-        free = (i for i, name in enumerate(names) if "id" not in name.lower())
-        alike = (i for i in free if any(w in names[i].lower() for w in PUZZLE_NAMES[:8]))
-        puzzle = next((i for i in alike if i not in (title, solution)), None)
-    if puzzle is None:
-        puzzle = find_name(names, _LAST_RESORTS + _LINK_NAMES)
-    return [] if puzzle is None else [puzzle], [] if solution is None else [solution]
-
-
-def _at(row: Sequence[Any], column: int | None) -> Any:
-    return None if column is None or column >= len(row) else row[column]
+        alike = (name for name in names if re.search("|".join(PUZZLE_NAMES[:8]), name.lower()))
+        puzzle = next((name for name in alike if "id" not in name.lower()), None)
+    puzzle = puzzle or find_name(names, _LAST_RESORTS + _LINK_NAMES)
+    return [names.index(puzzle)] if puzzle else [], [names.index(solution)] if solution else []
 
 
 def _cells(row: Sequence[Any], columns: Sequence[int]) -> Any:
     """One field, or a list of them where each holds a cell."""
-    return _at(row, columns[0]) if len(columns) == 1 else [row[i] for i in columns if i < len(row)]
+    cells = [row[i] for i in columns if i < len(row)]
+    return cells[0] if len(cells) == len(columns) == 1 else cells
 
 
 def _fields(text: str, delimiter: str) -> list[str]:
@@ -149,7 +133,7 @@ def _fields(text: str, delimiter: str) -> list[str]:
         raise InputError(f"bad CSV: {error}") from None
 
 
-class Layout(NamedTuple):
+class Header(NamedTuple):
     line: int
     delimiter: str
     columns: Columns
@@ -158,49 +142,48 @@ class Layout(NamedTuple):
         return self.columns.fit(_fields(text[: 1 << 16], self.delimiter))
 
 
-def header_in(line: Line) -> Layout | None:
-    """The layout that this line would give a table, if it can be a header."""
+def header_in(line: Line) -> Header | None:
+    """The header that this line would be, if it names the columns of a table."""
     number, text = line[0], plain(line[1])
     delimiter = delimiter_of(text)
     if delimiter not in text or len(text) > 1 << 16:
         return None
-    names = _fields(text, delimiter)
-    columns = Columns.named(names)
-    return columns and Layout(number, delimiter, columns)
+    columns = columns_named(tuple(_fields(text, delimiter)))
+    return columns and Header(number, delimiter, columns)
 
 
-def _rows(lines: Iterator[Line], layout: Layout) -> Iterator[Line]:
+def _rows(lines: Iterator[Line], header: Header) -> Iterator[Line]:
     """A quoted field may span lines, but a stray quote must not swallow the rows after it."""
     ahead: deque[Line] = deque()
-    while line := ahead.popleft() if ahead else next(lines, None):
+    while line := (ahead.popleft() if ahead else next(lines, None)):
         number, text = line
         if text.count('"') % 2:
             ahead.extend(islice(lines, _MOST_LINES_IN_A_FIELD - len(ahead)))
             for count, (_, more) in enumerate(ahead, 1):
                 if more.count('"') % 2:
                     parts = [text, *(more for _, more in islice(ahead, count))]
-                    if not (layout.fits(text) and layout.fits(more)):
+                    if not (header.fits(text) and header.fits(more)):
                         text, ahead = "\n".join(parts), deque(islice(ahead, count, None))
                     break
-                if layout.fits(more):
+                if header.fits(more):
                     break
         yield number, text
 
 
-def read_dataset(lines: Iterable[Line], layout: Layout, hints: Hints) -> Iterator[Record]:
+def read_dataset(lines: Iterable[Line], header: Header, hints: Hints) -> Iterator[Record]:
     def read(text: str) -> Record:
-        return layout.columns.record(_fields(text, layout.delimiter), hints)
+        return header.columns.record(_fields(text, header.delimiter), hints)
 
-    header, above = "", list[Line]()
-    for number, text in _rows(iter(lines), layout):
-        if number < layout.line:
+    names, above = "", list[Line]()
+    for number, text in _rows(iter(lines), header):
+        if number < header.line:
             if text.strip(' \t\xa0,;|"-:') and not is_comment(text):
                 above.append((number, text))
-        elif number == layout.line:
-            header = text
+        elif number == header.line:
+            names = text
             yield from unread_lines(without_title(above))
-        elif text.strip(' \t\xa0,;|"-:') and text != header:
-            if text[0] == '"' or not is_comment(text) or layout.fits(text):
+        elif text.strip(' \t\xa0,;|"-:') and text != names:
+            if text[0] == '"' or not is_comment(text) or header.fits(text):
                 yield attempt(number, read, text)
 
 

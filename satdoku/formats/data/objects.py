@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from satdoku.errors import InputError, PuzzleError
@@ -19,26 +20,28 @@ from satdoku.formats.text.one_line import (
     hints_for_solution,
     looks_like_cells,
     read_line,
-    retitled,
 )
 from satdoku.formats.text.reader import text_in_field
 from satdoku.formats.text.regions import MAP_NAMES, map_from, on_board
 from satdoku.formats.unread import is_rules_text, says_nothing, unread_fields
-from satdoku.model.board import SIZES, Board
+from satdoku.model.board import SIZES
 from satdoku.model.cell import digits_of
-from satdoku.model.puzzle import Puzzle, Unread
+from satdoku.model.fields import whole_text
+from satdoku.model.puzzle import Puzzle
 
 # The names of fields and columns, in lower case and letters only; the likelier first.
-PUZZLE_NAMES = (
+PUZZLE_NAMES = tuple(
     "puzzle puzzles quiz quizzes question questions problem mission unsolved givens given initial "
-    "initialboard initialgrid sudoku board grid input value cells rows data"
-).split()
-SOLUTION_NAMES = "solution solutions answer answers solved target output".split()
-TITLE_NAMES = "title name id label source".split()
-AUTHOR_NAMES = "author setter".split()
-_CELL_FIELDS = [
-    names.split() for names in ("row r i y", "column col c j x", "value val v digit number n")
-]
+    "initialboard initialgrid sudoku board grid input value cells rows data".split()
+)
+SOLUTION_NAMES = "solution", "solutions", "answer", "answers", "solved", "target", "output"
+TITLE_NAMES = "title", "name", "id", "label", "source"
+AUTHOR_NAMES = "author", "setter"
+_CELL_FIELDS = (
+    ("row", "r", "i", "y"),
+    ("column", "col", "c", "j", "x"),
+    ("value", "val", "v", "digit", "number", "n"),
+)
 _BOX_NAME = re.compile("(box|block)(width|height|rows|cols|columns|shape)")
 _RULE_NAME = re.compile(
     "(region|cage|constraint|rule|arrow|diagonal|layout|shape)s?|"
@@ -46,26 +49,45 @@ _RULE_NAME = re.compile(
 )
 
 
+Fields = dict[str, Any]  # of an object, or of a table's row, by name
+
+
 @lru_cache(maxsize=1024)  # each object of a large file has the same names
 def _letters(name: str) -> str:
     return re.sub("[^a-z]", "", name.lower())
 
 
-def find_name(names: list[str], wanted: list[str]) -> int | None:
-    """Where the likeliest of the wanted names stands."""
+@lru_cache(maxsize=1024)
+def find_name(names: tuple[str, ...], wanted: tuple[str, ...]) -> str | None:
+    """The one of the names that is the likeliest of the wanted ones."""
     simple = [_letters(name).removesuffix("string") for name in names]
-    return next((simple.index(name) for name in wanted if name in simple), None)
+    return next((names[simple.index(name)] for name in wanted if name in simple), None)
 
 
-def unread_rule(names: Iterable[str], hints: Hints) -> str:
-    """Why a puzzle with such fields beside it cannot be read as a classic one; or nothing."""
-    for name in names:
-        simple = _letters(name)
-        if _BOX_NAME.fullmatch(simple) and not hints.box:
-            return f"the field {name!r:.30} is not read; pass --box RxC"
-        if _RULE_NAME.fullmatch(simple):
-            return f"the field {name!r:.30} looks like a rule, and is not in a form that is read; write it in satdoku's own format"
-    return ""
+def _take(fields: Fields, wanted: tuple[str, ...], read: Callable[[Any], Any] | None = None) -> Any:
+    """Removes the field with such a name and gives its value; or what `read` makes of it, if any."""
+    name = find_name(tuple(fields), wanted)
+    if name is None:
+        return None
+    if read is None:
+        return fields.pop(name)
+    if found := read(fields[name]):
+        del fields[name]
+    return found
+
+
+def _refuse_rules(fields: Fields, hints: Hints) -> None:
+    """Beside a field that holds a rule as data, a puzzle cannot be read as a classic one."""
+    for name, value in fields.items():
+        if not value or says_nothing(name, value) or is_rules_text(name, value):
+            continue
+        if _BOX_NAME.fullmatch(_letters(name)) and not hints.box:
+            raise InputError(f"the field {name!r:.30} is not read; pass --box RxC")
+        if _RULE_NAME.fullmatch(_letters(name)):
+            raise InputError(
+                f"the field {name!r:.30} looks like a rule, and is not in a form that is read; "
+                "write it in satdoku's own format"
+            )
 
 
 def one_puzzle(value: Any, hints: Hints) -> Record:
@@ -86,45 +108,58 @@ def one_puzzle(value: Any, hints: Hints) -> Record:
     return text_in_field(text, hints) if "\n" in text else read_line(text, hints)
 
 
-def entry(
-    value: Any, solution: Any, title: Any, hints: Hints, board: Board | None = None
-) -> Record:
-    """A puzzle with the solution, the title and the regions that stand beside it, if any do."""
-    record = one_puzzle(value, hints)
+def entry(value: Any, solution: Any, rest: Fields, hints: Hints, noun: str = "field") -> Record:
+    """A puzzle with its solution and the other fields beside it, which are used or are unread."""
+    record = _with_fields(value, rest, hints) if rest else one_puzzle(value, hints)
+    if solution not in (None, "", []):
+        record = _with_solution(record, solution)
+    return record.with_unread(unread_fields(rest, noun=noun)) if rest else record
+
+
+def _with_fields(value: Any, rest: Fields, hints: Hints) -> Record:
+    """The puzzle with the candidates, regions, cages and title that it takes out of `rest`."""
+    title, board = _take(rest, TITLE_NAMES), _take(rest, MAP_NAMES, map_from)
+    if isinstance(rest.get("candidates"), list):
+        record = _with_givens(one_puzzle(rest.pop("candidates"), hints), value, hints)
+    elif value is None and (listed := _cages_of(rest)):  # then the cages show the size
+        record = Record(Puzzle(hints.board(hints.size or cages.size_of(listed))))
+    else:
+        record = one_puzzle(value, hints)
     puzzle = record.puzzle
     if board:
         if board.size != puzzle.size or not (puzzle.board.is_standard or puzzle.board == board):
             raise InputError("the map of regions beside this puzzle does not fit it")
-        puzzle = on_board(puzzle, board)
-    if title not in (None, ""):
-        puzzle = retitled(puzzle, str(title))
-    found, unread = record.solution, tuple[Unread, ...]()
-    if solution not in (None, "", []):
-        try:
-            solved = one_puzzle(solution, hints_for_solution(puzzle))
-            found, unread = on_board(solved.puzzle, puzzle.board).givens, solved.puzzle.unread
-        except (InputError, PuzzleError) as error:
-            found = InputError(f"in the solution: {error}")
-    is_entered = record.is_entered and found is record.solution
-    return Record(puzzle, 0, found, record.warnings, is_entered=is_entered).with_unread(unread)
+        record = record._replace(content=on_board(puzzle, board))
+    if listed := _take(rest, ("cages",), lambda field: cages.cages_in(field, puzzle.size)):
+        record = cages.killer(record, listed, cages.base_of(listed, puzzle.size))
+    _refuse_rules(rest, hints)
+    return record if title in (None, "", [], {}) else record.with_details(title=str(title))
 
 
-def credited(record: Record, author: Any) -> Record:
-    """The record, with the author that stands beside its puzzle."""
-    puzzle, name = record.content, author.strip() if isinstance(author, str) else ""
-    if name and isinstance(puzzle, Puzzle) and not puzzle.author:
-        return record._replace(content=retitled(puzzle, puzzle.title, name))
-    return record
-
-
-def _with_givens(value: Any, record: Record, hints: Hints) -> Record:
+def _with_givens(marked: Record, value: Any, hints: Hints) -> Record:
     """A record of candidates, with the givens that stand beside them."""
     if value is None:
-        return record
-    marked, givens = record.puzzle, one_puzzle(value, hints)
-    limits = map(digits_of, marked.domains())
-    puzzle = Puzzle(marked.board, (), givens.puzzle.givens, limits, title=marked.title)
-    return record._replace(content=puzzle).with_unread([*marked.unread, *givens.puzzle.unread])
+        return marked
+    given, limits = one_puzzle(value, hints).puzzle, map(digits_of, marked.puzzle.domains())
+    return Record(Puzzle(marked.puzzle.board, (), given.givens, limits, unread=given.unread))
+
+
+def _with_solution(record: Record, value: Any) -> Record:
+    """If the solution is damaged, that matters only to those who ask for it."""
+    try:
+        solved = one_puzzle(value, hints_for_solution(record.puzzle)).puzzle
+        solution = on_board(solved, record.puzzle.board).givens
+    except (InputError, PuzzleError) as error:
+        return record._replace(solution=InputError(f"in the solution: {error}"), is_entered=False)
+    return record._replace(solution=solution, is_entered=False).with_unread(solved.unread)
+
+
+def credited(record: Record, fields: Fields) -> Record:
+    """The record, with the author that stands beside its puzzle."""
+    author = fields.get(find_name(tuple(fields), AUTHOR_NAMES) or "author")
+    if isinstance(author, str) and isinstance(record.content, Puzzle) and not record.puzzle.author:
+        return record.with_details(author=whole_text(author.strip()))
+    return record
 
 
 def _holds_cells(value: Any) -> bool:
@@ -135,106 +170,53 @@ def _holds_cells(value: Any) -> bool:
     return isinstance(value, list | dict) and bool(value)
 
 
-def _from_object(data: dict[str, Any], hints: Hints, line: int, title: str) -> Iterator[Record]:
-    if "satdoku" in data:
-        yield attempt(line, native.record_from, data, hints)
-    elif editor_of(data):
+def _from_object(data: Fields, hints: Hints, line: int, title: str) -> Iterator[Record]:
+    """An editor's JSON, or an object whose fields are told apart by their names."""
+    if editor_of(data):
         from satdoku.formats.editors.links import from_editor
 
         yield attempt(line, from_editor, data, hints)
+        return
+    rest = dict(data)
+    value, solution = _take(rest, PUZZLE_NAMES), _take(rest, SOLUTION_NAMES)
+    title = _take(rest, TITLE_NAMES) or title
+    if list(data)[:2] == ["status", "puzzle"] and isinstance(value, list):
+        rest = {}  # satdoku printed this answer, and its other fields speak of the search
+    if isinstance(data.get("definition"), dict):
+        record = attempt(line, native.record_from, data["definition"], hints)
+        yield record.with_unread(unread_fields(rest, ["definition", "candidates"]))
+    elif _is_one(value, rest, hints):
+        yield attempt(line, entry, value, solution, rest | {"title": title}, hints)
+    elif isinstance(value, list | dict):
+        yield from _nested({"": value}, rest, hints, line)
     else:
-        yield from _Object(data, hints, title).records(line)
+        inner = {key: item for key, item in data.items() if _holds_cells(item)}
+        yield from _nested(inner, rest, hints, line)
 
 
-class _Object:
-    """An object in no known format, whose fields are told apart by their names."""
+def _is_one(value: Any, rest: Fields, hints: Hints) -> bool:
+    """Whether an object is one puzzle. Candidates or cages make one without givens."""
+    if value is None:
+        return isinstance(rest.get("candidates"), list) or bool(_cages_of(rest))
+    return not isinstance(value, dict) and not is_many(value, hints)
 
-    def __init__(self, data: dict[str, Any], hints: Hints, title: str) -> None:
-        self.data, self.hints, self.used = data, hints, list[str]()
-        self.value, self.solution = self._take(PUZZLE_NAMES), self._take(SOLUTION_NAMES)
-        self.title = self._take(TITLE_NAMES) or title
-        self.is_one = not isinstance(self.value, dict | None) and not is_many(self.value, hints)
-        self.board = self._take_map()
 
-    def _take(self, names: list[str]) -> Any:
-        if (at := find_name(keys := list(self.data), names)) is None:
-            return None
-        self.used.append(keys[at])
-        return self.data[keys[at]]
+def _cages_of(fields: Fields) -> list[cages.Listed]:
+    return cages.cages_in(_take(dict(fields), ("cages",)))
 
-    def _take_map(self) -> Board | None:
-        at = find_name(keys := list(self.data), MAP_NAMES)
-        if at is None or not self.is_one or "candidates" in self.data:
-            return None
-        if board := map_from(self.data[keys[at]]):
-            self.used.append(keys[at])
-        return board
 
-    def _others(self) -> Iterator[str]:
-        """The names of the unused fields that may hold a rule as data."""
-        for key, item in self.data.items():
-            if item and key not in self.used:
-                if not says_nothing(key, item) and not is_rules_text(key, item):
-                    yield key
-
-    def _take_cages(self) -> Any:
-        if "candidates" not in self.data and (self.is_one or self.value is None):
-            for key in self._others():
-                if key.lower() == "cages" and cages.cages_in(self.data[key], None):
-                    self.used.append(key)
-                    return self.data[key]
-        return None
-
-    def _unread(self, *read: str) -> list[Unread]:
-        if list(self.data)[:2] == ["status", "puzzle"] and isinstance(self.value, list):
-            return []  # satdoku printed this answer, and its other fields speak of the search
-        return unread_fields(self.data, [*self.used, *read])
-
-    def _entry(self, value: Any) -> Record:
-        return entry(value, self.solution, self.title, self.hints, self.board)
-
-    def _with_candidates(self) -> Record:
-        return _with_givens(self.value, self._entry(self.data["candidates"]), self.hints)
-
-    def _killer(self, field: Any) -> Record:
-        """Without givens, the cages show the size."""
-        value = self.value
-        if value is None:
-            size = self.hints.size or cages.size_of(cages.cages_in(field, None) or [])
-            value = [0] * len(self.hints.board(size).cells)
-        record = self._entry(value)
-        listed = cages.cages_in(field, record.puzzle.board) or []
-        return cages.killer(record, listed, cages.base_of(listed, record.puzzle.size))
-
-    def _nested(self, line: int) -> Iterator[Record]:
-        """The puzzles in the puzzle's field, or else in each field that holds cells."""
-        inner = {key: item for key, item in self.data.items() if _holds_cells(item)}
-        unread = self._unread(*inner)
-        if not inner:
-            yield failure(line, f"this object has no puzzle; name its field {PUZZLE_NAMES[0]!r}")
-        elif isinstance(self.value, list | dict):
-            inner, unread = {"": self.value}, self._unread()
-        for key, item in inner.items():
-            for record in records_in(item, self.hints, line, key):
-                yield record.with_unread(unread)
-
-    def records(self, line: int) -> Iterator[Record]:
-        data, hints = self.data, self.hints
-        if isinstance(data.get("definition"), dict):
-            record = attempt(line, native.record_from, data["definition"], hints)
-            yield record.with_unread(self._unread("definition", "candidates"))
-            return
-        listed = self._take_cages()
-        if "status" not in data and (cause := unread_rule(self._others(), hints)):
-            yield failure(line, cause)
-        elif isinstance(data.get("candidates"), list) and "status" not in data:
-            yield attempt(line, self._with_candidates).with_unread(self._unread("candidates"))
-        elif listed:
-            yield attempt(line, self._killer, listed).with_unread(self._unread())
-        elif self.is_one:
-            yield attempt(line, self._entry, self.value).with_unread(self._unread())
-        else:
-            yield from self._nested(line)
+def _nested(inner: Fields, rest: Fields, hints: Hints, line: int) -> Iterator[Record]:
+    """The puzzles in some of an object's fields. Its other fields stand beside each of them."""
+    try:
+        _refuse_rules(rest, hints)
+    except InputError as error:
+        yield failure(line, error.cause)
+        return
+    if not inner:
+        yield failure(line, f"this object has no puzzle; name its field {PUZZLE_NAMES[0]!r}")
+    unread = unread_fields(rest, inner)
+    for key, item in inner.items():
+        yield from (record.with_unread(unread) for record in records_in(item, hints, line, key))
 
 
 def _is_candidate_list(item: Any) -> bool:
@@ -245,24 +227,30 @@ def _is_candidate_list(item: Any) -> bool:
 
 def is_many(items: Any, hints: Hints) -> bool:
     """Whether a list holds puzzles, and not one puzzle's rows or cells."""
-    if not isinstance(items, list) or not items:
+    if not isinstance(items, list):
         return False
     if any(isinstance(item, dict) for item in items):
         return True
     lists = [item for item in items if isinstance(item, list)]
-    if any(isinstance(cell, list | dict) for item in lists for cell in item):
-        return not all(_is_candidate_list(cell) for item in lists for cell in item)
-    sized: list[Any] = lists or [item for item in items if isinstance(item, str)]
-    ((width, _),) = Counter(map(len, sized)).most_common(1) or [(0, 0)]
-    if not lists and sized:
-        width = len(sized[0].split()) if " " in sized[0].strip() else width
-    if any((len(items), width) == (o.height, o.width) for o in hints.overlaps):
+    cells = list(chain.from_iterable(lists))
+    if any(isinstance(cell, list | dict) for cell in cells):
+        return not all(map(_is_candidate_list, cells))
+    texts = [item for item in items if isinstance(item, str)]
+    return bool(lists or texts) and _are_puzzles(lists or texts, len(items), hints)
+
+
+def _are_puzzles(rows: list[Any], count: int, hints: Hints) -> bool:
+    """Whether flat lists or strings, among `count` items, are each a puzzle, and not a row."""
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    if isinstance(rows[0], str) and " " in rows[0].strip():
+        width = len(rows[0].split())
+    if any((count, width) == (overlap.height, overlap.width) for overlap in hints.overlaps):
         return False
     if width not in ROW_OR_PUZZLE:
         return width > SIZES[-1]
     if hints.size:
         return hints.size != width
-    return len(items) > width + 1 or are_small_puzzles(sized, width)
+    return count > width + 1 or are_small_puzzles(rows, width)
 
 
 def _as_triples(items: list[Any]) -> list[str]:
@@ -271,11 +259,10 @@ def _as_triples(items: list[Any]) -> list[str]:
     for item in items:
         if not isinstance(item, dict) or len(item) != len(_CELL_FIELDS):
             return []
-        values = list(item.values())
-        places = [find_name(list(item), names) for names in _CELL_FIELDS]
-        if None in places:
+        keys = [find_name(tuple(item), names) for names in _CELL_FIELDS]
+        if None in keys:
             return []
-        lines.append(" ".join(str(values[at] or 0) for at in places if at is not None))
+        lines.append(" ".join(str(item[key] or 0) for key in keys))
     return lines
 
 
@@ -286,14 +273,14 @@ def _is_words(value: Any) -> bool:
 
 
 def records_in(value: Any, hints: Hints, line: int, title: str = "") -> Iterator[Record]:
-    if isinstance(value, dict):
-        at = None if "satdoku" in value else find_name(list(value), AUTHOR_NAMES)
-        author = None if at is None else list(value.values())[at]
-        yield from (credited(found, author) for found in _from_object(value, hints, line, title))
+    if isinstance(value, dict) and "satdoku" in value:
+        yield attempt(line, native.record_from, value, hints)
+    elif isinstance(value, dict):
+        yield from (credited(found, value) for found in _from_object(value, hints, line, title))
     elif _is_words(value):
         yield failure(line, f"there is no puzzle in this list, only words; {HOW_TO_WRITE}")
     elif not is_many(value, hints):
-        yield attempt(line, entry, value, None, title, hints)
+        yield attempt(line, entry, value, None, {"title": title}, hints)
     elif cause := two_sizes(rows_in(value), hints):
         yield failure(line, cause)
     elif cells := _as_triples(value):

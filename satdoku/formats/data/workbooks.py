@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from satdoku.errors import InputError, missing_extra
 from satdoku.files.reading import Line
-from satdoku.formats.data.data_sets import Columns
+from satdoku.formats.data.data_sets import Columns, columns_named
 from satdoku.formats.data.objects import SOLUTION_NAMES, find_name
 from satdoku.formats.detect import read_data_set
 from satdoku.formats.neighbours import settled
@@ -199,10 +199,10 @@ def read_parquet(stream: IO[bytes], hints: Hints) -> Iterator[Record]:
     parquet = _library("pyarrow.parquet", "Parquet")
     with _seekable(stream, "Parquet") as file:
         table = parquet.ParquetFile(file)
-        names, facts = table.schema_arrow.names, table.metadata
-        columns = Columns.named(names)
+        names, facts = tuple(table.schema_arrow.names), table.metadata
+        columns = columns_named(names)
         if columns is None and len(names) == 1 and find_name(names, SOLUTION_NAMES) is None:
-            columns = Columns([0], [], None)
+            columns = Columns([0], [], {}, 1)
         if columns is None:
             raise InputError(f"no column is named like 'puzzle'; there are {', '.join(names):.200}")
         groups = map(facts.row_group, range(facts.num_row_groups))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from satdoku.errors import InputError
 from satdoku.formats.record import Record
 from satdoku.formats.text.known_layouts import Place
-from satdoku.model.board import Board, boxed_board
+from satdoku.model.board import boxed_board
 from satdoku.model.cell import Cell, pieces_of
 from satdoku.model.puzzle import Puzzle
 
@@ -143,36 +143,39 @@ def _number(value: Any) -> int | None:
     return int(match[1]) if match else None
 
 
-def _place(cell: Any, board: Board | None) -> tuple[Place, int | None] | None:
-    """A cell of a cage in JSON, and what it is known to count from."""
+def _place(cell: Any, size: int) -> Place | None:
+    """A cell of a cage in JSON. A name or an index gives a place that counts from 1."""
     if isinstance(cell, dict):
         cell = [_field(cell, "row", "r", "y"), _field(cell, "col", "column", "c", "x")]
-    if isinstance(cell, str) and _CELL.fullmatch(cell):
-        return _named_places(cell)[0], 1
+    if isinstance(cell, str):
+        return _named_places(cell)[0] if _CELL.fullmatch(cell) else None
     if isinstance(cell, list) and len(cell) == 2:
         row, column = map(_number, cell)
-        return None if row is None or column is None else ((row, column), None)
-    if not isinstance(cell, str) and (index := _number(cell)) is not None:
-        return divmod(index, board.size if board else 9), 0
-    return None
+        return None if row is None or column is None else (row, column)
+    index = _number(cell)
+    return None if index is None else (index // size + 1, index % size + 1)
 
 
-def cages_in(value: Any, board: Board | None) -> list[Listed] | None:
-    """The cages of a JSON list: each a total and its cells, as a pair or as an object."""
-    cages = []
-    for item in value if isinstance(value, list) else [None]:
-        if isinstance(item, dict):
-            if {key.lower() for key in item} - {*_TOTAL_NAMES, *_CELLS_NAMES, "id", "color"}:
-                return None
-            item = [_field(item, *_TOTAL_NAMES), _field(item, *_CELLS_NAMES)]
-        if not isinstance(item, list) or len(item) != 2:
+def _cage(item: Any, size: int) -> Listed | None:
+    """A total and its cells, as a pair or as an object."""
+    if isinstance(item, dict):
+        if {key.lower() for key in item} - {*_TOTAL_NAMES, *_CELLS_NAMES, "id", "color"}:
             return None
-        total, cells = item[::-1] if isinstance(item[0], list) else item
-        if (total := _number(total)) is None or not isinstance(cells, list) or not cells:
-            return None
-        if len(found := [p for cell in cells if (p := _place(cell, board))]) < len(cells):
-            return None
-        base = found[0][1]
-        places = [(r + 1, c + 1) if base == 0 else (r, c) for (r, c), _ in found]
-        cages.append(Listed(total, places, base=None if base is None else 1))
-    return cages or None
+        item = [_field(item, *_TOTAL_NAMES), _field(item, *_CELLS_NAMES)]
+    if not isinstance(item, list) or len(item) != 2:
+        return None
+    written, cells = item[::-1] if isinstance(item[0], list) else item
+    total = _number(written)
+    if total is None or not isinstance(cells, list) or not cells:
+        return None
+    places = list(filter(None, (_place(cell, size) for cell in cells)))
+    base = None if isinstance(cells[0], list | dict) else 1
+    return Listed(total, places, base=base) if len(places) == len(cells) else None
+
+
+def cages_in(value: Any, size: int = 9) -> list[Listed]:
+    """The cages of a JSON list; or none, if any item is no cage."""
+    if not isinstance(value, list):
+        return []
+    cages = list(filter(None, (_cage(item, size) for item in value)))
+    return cages if len(cages) == len(value) else []

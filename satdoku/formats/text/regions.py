@@ -10,7 +10,7 @@ from satdoku.formats.symbols import from_symbols, without_box_drawing
 from satdoku.model.board import MAX_SIZE, SIZES, Board
 from satdoku.model.puzzle import Puzzle, details_of
 
-MAP_NAMES = ["regions", "map", "regionmap", "region", "jigsaw", "layout"]  # of fields, sections
+MAP_NAMES = "regions", "map", "regionmap", "region", "jigsaw", "layout"  # of fields, sections
 _GAPS = re.compile(r'[\s,;|"]+')
 
 
