@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class SatdokuError(Exception):
     """The base of all of satdoku's errors."""
@@ -64,6 +67,24 @@ class SolverError(SatdokuError):
 
 class SatdokuWarning(UserWarning):
     """Input was read, but with something that its author should know."""
+
+
+@contextmanager
+def blamed(place: str, malformed: str = "") -> Iterator[None]:
+    """An error in a puzzle or an input, raised inside, gets this place before its cause.
+
+    Where foreign data is taken apart unchecked, `malformed` is the cause for Python's own errors.
+    """
+    try:
+        yield
+    except PuzzleError as error:
+        raise PuzzleError(f"{place}: {error}") from None
+    except InputError as error:
+        raise InputError(f"{place}: {error.cause}") from None
+    except (TypeError, ValueError, LookupError, AttributeError, RecursionError):
+        if not malformed:
+            raise
+        raise PuzzleError(f"{place}: {malformed}") from None
 
 
 def missing_extra(name: str) -> str:
