@@ -5,13 +5,14 @@ import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from satdoku.errors import InputError, OptionError, PuzzleError
 from satdoku.model.cell import listed_in_words
 from satdoku.model.checker import check
 from satdoku.model.drawings import Drawing, bare_name
+from satdoku.model.fields import stated_fields
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle, Unread, with_details
 from satdoku.model.rule import Rule
@@ -47,7 +48,7 @@ def meant_rule(meaning: str) -> tuple[Any, dict[str, Any]]:
         cause = getattr(error, "cause", "a custom rule has no drawing")
         raise OptionError(f"in the meaning: {cause}") from None
     settings = _settings(listed)
-    keys = [field.name for field in fields(kind) if field.name not in _DRAWN_FIELDS]
+    keys = [key for key in stated_fields(kind) if key not in _DRAWN_FIELDS]
     if stray := settings.keys() - set(keys):
         raise OptionError(
             f"{name} has no setting {min(stray)!r:.30}; it has {', '.join(keys) or 'none'}"
@@ -89,7 +90,8 @@ def with_meanings(puzzle: Puzzle, meanings: Iterable[tuple[str, str]]) -> Puzzle
             is_decoration = drawing.decoration or drawing in decoration
             drawings.append(Drawing(drawing.name, marks, is_decoration))
     before, puzzle = puzzle, puzzle.with_rules([*puzzle.rules, *dict.fromkeys(rules)])
-    if (stored := puzzle.stored) and not check(before, stored).violations:
+    stored = puzzle.stored
+    if stored and not check(before, stored).violations:
         for broken in check(puzzle, stored).violations[:1]:
             unread.append(Unread("solution", f"the stored solution ({broken})", str(stored)))
     return with_details(puzzle, drawings=tuple(drawings), unread=tuple(unread))
@@ -116,7 +118,7 @@ def _suggested(drawing: Drawing, drawings: Sequence[Drawing], stored: Grid) -> D
     kind: Any
     for name, kind in RULES.items():
         settings = {}
-        if modulus and "modulus" in (field.name for field in fields(kind)):
+        if modulus and "modulus" in stated_fields(kind):
             name, settings = f"{name}:modulus={modulus[1]}", {"modulus": int(modulus[1])}
         with suppress(PuzzleError):
             meant = rules_for(kind, drawing, others, stored.board, settings)

@@ -47,8 +47,8 @@ def editor_of(data: dict[str, Any]) -> str | None:
     if isinstance(data.get("encoded_puzzle"), str):
         return "Sudoku-Bench"
     body = data.get("puzzle") or data.get("sudoku") or data
-    if isinstance(body, dict) and isinstance(cells := body.get("cells"), list):
-        is_flat = all(isinstance(cell, dict | None) for cell in cells)
+    if isinstance(body, dict) and isinstance(body.get("cells"), list):
+        is_flat = all(isinstance(cell, dict | None) for cell in body["cells"])
         if "formatVersion" in data or ("constraints" in body and is_flat):
             return "SudokuMaker"
     return None

@@ -6,7 +6,7 @@ A point is a row and a column, and is whole in the middle of a cell.
 import colorsys
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -57,10 +57,10 @@ def symbol_at(point: Point, board: Board, **looks: Any) -> Symbol:
     return Symbol(cells_meeting(point), **looks)
 
 
-def converted(item: Any, make: Callable[[Any], Iterable[Mark]], board: Board) -> list[Mark] | None:
-    """None if marks cannot show the item. The reader then keeps it as unread."""
+def converted(made: Iterator[Mark], board: Board) -> list[Mark] | None:
+    """Runs a generator of one item's marks. None if it fails: the item then stays unread."""
     try:
-        marks = list(make(item))
+        marks = list(made)
         for mark in marks:
             check_place(mark, board)
     except (PuzzleError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError):

@@ -1,16 +1,21 @@
-"""An editor's JSON objects, read with their types checked and with a note of what was not read."""
+"""From an editor's JSON to a puzzle: fields with their types checked, and what was not read."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from satdoku.errors import PuzzleError
+from satdoku.formats.editors.drawings import by_look, told_apart
 from satdoku.formats.prose import says_more
 from satdoku.formats.unread import as_content, says_nothing
+from satdoku.model.board import Board
 from satdoku.model.checker import check
-from satdoku.model.puzzle import Puzzle, Unread, with_details
+from satdoku.model.drawings import Drawing
+from satdoku.model.marks import Mark
+from satdoku.model.puzzle import Givens, Puzzle, Unread, with_details
+from satdoku.model.rule import Rule
 
 LONGEST_LIST = 10_000
 
@@ -55,12 +60,14 @@ class Fields:
         return default if self.data.get(name) is None else self.data[name]
 
     def _needed(self, name: str, default: Any) -> Any:
-        if (value := self.get(name, default)) is None:
+        value = self.get(name, default)
+        if value is None:
             raise PuzzleError(f"the field `{name}` is missing")
         return value
 
     def flag(self, name: str, default: bool = False) -> bool:
-        if (value := self.get(name, default)) not in (True, False, "true", "false"):
+        value = self.get(name, default)
+        if value not in (True, False, "true", "false"):
             raise PuzzleError(f"`{name}` is {value!r:.20}, not true or false")
         return value in (True, "true")
 
@@ -110,6 +117,16 @@ def only_drawn(what: str, content: Any) -> Unread:
     return Unread("drawing", f"the {what}", as_content(content))
 
 
+def assembled(board: Board, found: Sequence[object], givens: Givens, **details: Any) -> Puzzle:
+    """The puzzle of the rules, drawings, loose marks and unread items that a reader found."""
+
+    def each(kind: Any) -> list[Any]:
+        return [item for item in found if isinstance(item, kind)]
+
+    drawings = told_apart([*each(Drawing), *by_look(each(Mark))])
+    return Puzzle(board, each(Rule), givens, drawings=drawings, unread=each(Unread), **details)
+
+
 def with_setters_word(puzzle: Puzzle, is_binding: bool = True) -> Puzzle:
     """The puzzle, with its rules text as unread; and a binding solution too, if it breaks a rule.
 
@@ -118,7 +135,7 @@ def with_setters_word(puzzle: Puzzle, is_binding: bool = True) -> Puzzle:
     unread = list(puzzle.unread)
     if says_more(puzzle.description, puzzle):
         unread.append(Unread("prose", "the rules text", puzzle.description))
-    if puzzle.stored and is_binding and (broken := check(puzzle, puzzle.stored).violations):
-        name = f"the stored solution ({broken[0]})"
-        unread.append(Unread("solution", name, str(puzzle.stored)))
+    if puzzle.stored and is_binding:
+        for broken in check(puzzle, puzzle.stored).violations[:1]:
+            unread.append(Unread("solution", f"the stored solution ({broken})", str(puzzle.stored)))
     return with_details(puzzle, unread=tuple(dict.fromkeys(unread)))

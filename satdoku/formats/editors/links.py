@@ -58,7 +58,8 @@ def from_editor(data: Any, hints: Hints) -> Record:
 
 def from_link(link: str, hints: Hints) -> Record:
     link = link.strip()
-    if not (match := _PAYLOAD.search(link)):
+    match = _PAYLOAD.search(link)
+    if not match:
         if compact := _SCF.search(link):
             return from_sudokupad(from_scf(unquote(compact[1])))
         causes = (why for sign, why in _REFUSALS.items() if re.search(sign, link[:300]))
@@ -68,14 +69,16 @@ def from_link(link: str, hints: Hints) -> Record:
     tails = after.replace("+", " "), padded, link[match.end() :]
     words = "".join(tail.partition(" ")[2] for tail in tails).strip()
     unread = [Unread("block", f"the text after the link ({words[:30]!r})", words)] if words else []
-    if isinstance(data := from_scl(text), dict):
+    data = from_scl(text)
+    if isinstance(data, dict):
         data.pop("encoded_puzzle", None)  # a link inside a link could nest without end
     return from_editor(data, hints).with_unread(unread)
 
 
 def _from_line(text: str, hints: Hints) -> Record:
     if SHORTHAND.match(text):
-        if (data := from_scl(text)) is None:
+        data = from_scl(text)
+        if data is None:
             raise InputError("this is SudokuPad's shorthand, but it is damaged or cut short")
         return from_editor(data, hints)
     found = LINK.search(text)

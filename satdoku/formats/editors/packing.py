@@ -88,7 +88,8 @@ _SCF_EXTRA = re.compile(r"([ta])((?:[^*]|\*\*)*)\*?|(.)", re.DOTALL)
 
 
 def _as_json(token: re.Match[str]) -> str:
-    if (text := token["text"]) is not None:
+    text = token["text"]
+    if text is not None:
         escapes = {"\\'": "'", '"': '\\"'}
         return '"' + re.sub(r'\\.|"', lambda m: escapes.get(m[0], m[0]), text) + '"'
     if key := token["key"]:

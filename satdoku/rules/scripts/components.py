@@ -235,7 +235,7 @@ def _not_between(board: Board, ends: Cells, cells: Cells) -> Made:
     yield _fold(board, ends + cells, (), step, bool, "no later digit lies between the first two")
 
 
-def _sandwich(board: Board, total: int, crusts: Digits, cells: Cells) -> Made:
+def sandwich(board: Board, total: int, crusts: Digits, cells: Cells) -> Made:
     def step(state: tuple[frozenset[int], int], digit: int) -> Any:
         awaited, filling = state
         if digit in crusts:
@@ -244,7 +244,7 @@ def _sandwich(board: Board, total: int, crusts: Digits, cells: Cells) -> Made:
         return (awaited, filling) if filling <= total else None
 
     require(len(crusts) == len(set(crusts)) == 2, "it needs two different digits")
-    words = f"the digits between the {crusts[0]} and the {crusts[1]} add up to {total}"
+    words = f"{crusts[0]} and {crusts[1]} occur once each, and the digits between add up to {total}"
     yield _fold(board, cells, (frozenset(crusts), 0), step, (frozenset(), total).__eq__, words)
 
 
@@ -256,7 +256,7 @@ def _skyscraper(board: Board, amount: int, cells: Cells) -> Made:
     yield _fold(board, cells, (0, 0), step, lambda state: state[1] == amount, words)
 
 
-def _x_sum(board: Board, total: int, counter: Cell, cells: Cells) -> Made:
+def x_sum(board: Board, total: int, counter: Cell, cells: Cells) -> Made:
     counts = (x for x in board.digits if x <= len(cells))
     return _either(
         [*_only((counter,), [x], board), *_sum(board, (total,), cells[:x])] for x in counts
@@ -319,7 +319,7 @@ COMPONENTS: dict[str, tuple[str, Callable[..., Made]]] = {
     "SameDigit": ("C", _on(lambda cells: rules.Clone(cells[:-1], cells[1:]))),
     "SameGroup": ("DC", lambda board, sets, cells: _either(_only(cells, own, board) for own in sets)),
     "SameSum": ("T", _same_sum),
-    "SandwichSum": ("nNC", _sandwich),
+    "SandwichSum": ("nNC", sandwich),
     "SelfCounting": ("C", _on(rules.CountingCircles, 1)),
     "Sequence": ("C", _on(rules.SequenceLine, 3)),
     "Skyscraper": ("nC", _skyscraper),
@@ -327,7 +327,7 @@ COMPONENTS: dict[str, tuple[str, Callable[..., Made]]] = {
     "WeakLink": ("CNCN", _weak_links),
     "WeakLinks": ("CdCd", _weak_links),
     "WeightedSum": ("NW", lambda board, totals, terms: _either([_weighted(terms, n)] for n in totals)),
-    "XSum": ("ncC", _x_sum),
+    "XSum": ("ncC", x_sum),
 }
 # fmt: on
 COMPONENTS |= {"LessThan": COMPONENTS["GreaterThan"], "AsymmetricalPair": COMPONENTS["Pair"]}

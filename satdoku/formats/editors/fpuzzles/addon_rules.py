@@ -16,7 +16,7 @@ from satdoku.model.marks import CellMark, Mark, OutsideLabel, Stroke
 from satdoku.model.rule import Rule, names_of
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     name: str  # for `fromConstraint`
     colour: str
     words: str  # for the key under the rules
@@ -46,7 +46,7 @@ _SPARE = {"red": "#F06060", "yellow": "#F0E040", "brown": "#A87848", "dark green
 _FRAMES = {"circle": "\N{LARGE CIRCLE}", "square": "\N{WHITE VERTICAL RECTANGLE}"}
 
 
-def looks(listed: Iterable[Rule], size: int) -> dict[Rule, Look]:
+def looks(listed: Iterable[Rule], size: int) -> dict[Rule, Appearance]:
     """How each of the rules that need a drawing looks. Lines with different gaps differ."""
     usual = {"Whispers": (size + 1) // 2, "Lockout": size // 2}
     gapped = {
@@ -54,7 +54,7 @@ def looks(listed: Iterable[Rule], size: int) -> dict[Rule, Look]:
         ("Whispers", usual["Whispers"] - 1): ("Dutch Whispers", "orange", "#FF9A00"),
         ("Lockout", usual["Lockout"]): ("Lockout", "pale blue", "#9DB8F0"),
     }
-    found, spare = dict[Rule, Look](), cycle(_SPARE.items())
+    found, spare = dict[Rule, Appearance](), cycle(_SPARE.items())
     for rule in listed:
         kind = names_of(type(rule)).fpuzzles
         if isinstance(rule, rules.Whispers | rules.Lockout):
@@ -63,9 +63,9 @@ def looks(listed: Iterable[Rule], size: int) -> dict[Rule, Look]:
                 gapped[kind, gap] = f"{kind} {gap}", *next(spare)
             name, shade, colour = gapped[kind, gap]
             words = f"{kind} lines with a difference of at least {gap} are {shade}."
-            found[rule] = Look(name, colour, words)
+            found[rule] = Appearance(name, colour, words)
         elif kind and kind.replace(" ", "") not in _BUILT_IN:
-            found[rule] = Look(kind, *_USERSCRIPT.get(kind, ("", "")))
+            found[rule] = Appearance(kind, *_USERSCRIPT.get(kind, ("", "")))
     return found
 
 
@@ -85,11 +85,12 @@ def _drawn(mark: Mark, colour: str) -> Iterator[Item]:
             for text, size in (_FRAMES.get(mark.figure, ""), 1.2), (mark.text, 0.7):
                 yield "text", {"cells": cells, "value": text, "fontC": colour, "size": size}
         case _:
-            label = {"value": text} if (text := getattr(mark, "text", "")) else {}
+            text = getattr(mark, "text", "")
+            label = {"value": text} if text else {}
             yield "cage", {"cells": cells, "outlineC": colour, "fontC": "#000000", **label}
 
 
-def rule_items(rule: Rule, look: Look, board: Board) -> list[Item]:
+def rule_items(rule: Rule, look: Appearance, board: Board) -> list[Item]:
     """A rule's marks, in the userscript's colour if it has one."""
     return [
         (kind, item | {"fromConstraint": look.name})

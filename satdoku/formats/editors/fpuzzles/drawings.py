@@ -7,8 +7,8 @@ over the fields that are ours: a drawing's `group` and `decoration`; its exact `
 
 import cmath
 import math
-from collections.abc import Iterable, Iterator
-from functools import partial
+import re
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise, product
 from typing import Any
 
@@ -22,10 +22,9 @@ from satdoku.formats.editors.drawings import (
     is_fog_cage,
     stroke_through,
     symbol_at,
-    told_apart,
 )
 from satdoku.formats.editors.fields import Fields
-from satdoku.formats.editors.fpuzzles.extras import DRAWINGS, FOG, note_in
+from satdoku.formats.editors.fpuzzles.extras import DRAWINGS, FOG, TAGS, note_in
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, to_cell, to_cells
 from satdoku.model.drawings import Drawing, Fog
@@ -70,37 +69,57 @@ def _shade(cell: str, item: dict[str, Any]) -> Iterator[Mark]:
         yield Shade((to_cell(cell),), colour)
 
 
-def take_drawings(kept: dict[str, Any], board: Board) -> list[Drawing]:
-    """What becomes marks leaves `kept`."""
-    taken = list[tuple[dict[str, Any], list[Mark]]]()
-    for key in DRAWINGS:
-        for item in kept.pop(key, ()):
-            marks = converted(item, partial(_marks, key, board), board)
+def _redraws(drawing: Any, keys: Collection[str]) -> bool:
+    """Whether a drawing says that it only shows a rule, and the file has that rule."""
+    if not isinstance(drawing, dict):
+        return False
+    tag = drawing.get("fromConstraint")
+    name = re.sub("[^a-z]", "", tag.lower()) if isinstance(tag, str) else ""
+    if name:
+        return any(name in key or key in name for key in keys)
+    return bool(keys) and not TAGS.isdisjoint(drawing)
+
+
+def _listed(data: dict[str, Any], key: str) -> list[Any]:
+    return data[key] if isinstance(data.get(key), list) else []
+
+
+def drawings_in(
+    data: dict[str, Any], ruled: Collection[str], board: Board, kept: dict[str, Any]
+) -> Iterator[Drawing]:
+    """`ruled` are the keys under which the file has clues.
+
+    `kept` gets the items that do not become marks, and its cells lose the colours that do.
+    """
+    groups: dict[tuple[str, bool], list[Mark]] = {}
+
+    def add(item: dict[str, Any], marks: list[Mark]) -> None:
+        name = str(item.get("group", "")).strip(" _-")
+        groups.setdefault((name, item.get("decoration") is True), []).extend(marks)
+
+    listed = [(key, item) for key in DRAWINGS for item in _listed(data, key)]
+    for key, item in listed:
+        if _redraws(item, ruled):
+            kept.setdefault("redrawn", {}).setdefault(key, []).append(item)
+        elif not (key == "cage" and is_fog_cage(item)):
+            marks = converted(_marks(key, board, item), board)
             if marks is None or (key == "cage" and note_in(item)):
                 kept.setdefault(key, []).append(item)
             else:
-                taken.append((item, marks))
+                add(item, marks)
     for cell, item in kept.get("cells", {}).items():
-        marks = converted(item, partial(_shade, cell), board)
+        marks = converted(_shade(cell, item), board)
         if marks is not None:
-            taken.append(({key: item.pop(key) for key in _SHADE_KEYS if key in item}, marks))
-    groups: dict[tuple[str, bool], list[Mark]] = {}
-    for item, marks in taken:
-        name = str(item.get("group", "")).strip(" _-")
-        groups.setdefault((name, item.get("decoration") is True), []).extend(marks)
-    found = list[Drawing]()
+            add({key: item.pop(key) for key in _SHADE_KEYS if key in item}, marks)
     for (name, decoration), marks in groups.items():
-        found += [Drawing(name, tuple(marks), decoration)] if name and marks else by_look(marks)
-    return told_apart(found)
+        yield from [Drawing(name, tuple(marks), decoration)] if name and marks else by_look(marks)
 
 
-def take_fog(kept: dict[str, Any], board: Board) -> Fog | None:
-    """The fields leave `kept`. A lamp lights the cells around its own too."""
-    cages = list(filter(is_fog_cage, kept.get("cage", ())))
-    if cages:
-        kept["cage"] = [cage for cage in kept["cage"] if not is_fog_cage(cage)]
-    lamps, lit, triggers, everywhere = (kept.pop(key, None) for key in (*FOG, "negative"))
-    if not (cages or lamps or lit or triggers or everywhere):
+def fog_in(data: dict[str, Any], board: Board) -> Fog | None:
+    """A lamp lights the cells around its own too."""
+    cages = list(filter(is_fog_cage, _listed(data, "cage")))
+    lamps, lit, triggers = map(data.get, FOG)
+    if not (cages or lamps or lit or triggers or "foglight" in _listed(data, "negative")):
         return None
     lamps, lit = list(cells_named(lamps)), list(cells_named(lit))
     for cage in cages:
@@ -172,8 +191,8 @@ def _items(mark: Mark) -> Iterator[tuple[str | Cell, dict[str, Any]]]:
             yield "cage", {"cells": cell_names(mark.cells), "value": mark.text, **colours}
         case Stroke():
             yield from _line_items(mark)
-        case Symbol() if cells := _cells_at(mark.point):
-            item: dict[str, Any] = {"cells": cells, "value": mark.text}
+        case Symbol() if _cells_at(mark.point):
+            item: dict[str, Any] = {"cells": _cells_at(mark.point), "value": mark.text}
             item |= {"fontC": mark.ink, "size": 2 * mark.size}
             if any(mark.shift):
                 item["points"] = [mark.point]

@@ -14,8 +14,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from satdoku.errors import InputError, OptionError
-from satdoku.formats.editors.fields import only_drawn
+from satdoku.formats.unread import as_content
 from satdoku.model.board import Board
+from satdoku.model.cell import Cell
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle, Unread
 
@@ -55,16 +56,18 @@ def note_in(cage: Any) -> re.Match[str] | None:
 def with_words_on_top(data: dict[str, Any]) -> dict[str, Any]:
     """The file, with the words that SudokuPad finds in cages or `metadata` in their own fields."""
     data = dict(data)
-    if isinstance(cages := data.get("cage"), list):
+    cages, metadata = data.get("cage"), data.get("metadata")
+    if isinstance(cages, list):
         data["cage"] = []
         for cage in cages:
-            if not (note := note_in(cage)) or note[1] not in _WORDS:
+            note = note_in(cage)
+            if not note or note[1] not in _WORDS:
                 data["cage"].append(cage)
             elif note[1] == "rules" and data.get("ruleset"):  # each adds a paragraph
                 data["ruleset"] = f"{data['ruleset']}\n{note[2]}"
             else:
                 data[_WORDS[note[1]]] = note[2]
-    if isinstance(metadata := data.get("metadata"), dict):
+    if isinstance(metadata, dict):
         data |= {key: metadata[name] for name, key in _WORDS.items() if metadata.get(name)}
         data["metadata"] = {name: item for name, item in metadata.items() if name not in _WORDS}
     if isinstance(data.get("ruleset"), list):
@@ -72,44 +75,19 @@ def with_words_on_top(data: dict[str, Any]) -> dict[str, Any]:
     return data
 
 
-def _redraws(drawing: Any, keys: list[str]) -> bool:
-    """Whether a drawing says that it only shows a rule, and the file has that rule."""
-    if not isinstance(drawing, dict):
-        return False
-    tag = drawing.get("fromConstraint")
-    if isinstance(tag, str) and (name := re.sub("[^a-z]", "", tag.lower())):
-        return any(name in key or key in name for key in keys)
-    return bool(keys) and not TAGS.isdisjoint(drawing)
-
-
-def _cell_extras(item: dict[str, Any], has_answer: bool) -> dict[str, Any]:
-    kept = {key: item[key] for key in (*_COLOURS, *_MARKS, "group", "decoration") if item.get(key)}
-    if item.get("given") or has_answer:
-        kept.pop("value", None)
-    if kept.get("centerPencilMarks") == item.get("givenPencilMarks"):
-        kept.pop("centerPencilMarks", None)
-    return kept
-
-
-def extras_in(data: dict[str, Any], ruled: list[str], puzzle: Puzzle) -> dict[str, Any]:
-    """`ruled` are the keys under which the file has clues."""
-    kept = {key: data[key] for key in (*FOG, *SETTINGS) if data.get(key) is not None}
-    if isinstance(data.get("negative"), list) and "foglight" in data["negative"]:
-        kept["negative"] = ["foglight"]
-    if data.get("metadata"):
-        kept["metadata"] = data["metadata"]
-    for kind in DRAWINGS:
-        for drawing in data[kind] if isinstance(data.get(kind), list) else ():
-            home = kept.setdefault("redrawn", {}) if _redraws(drawing, ruled) else kept
-            home.setdefault(kind, []).append(drawing)
-    if "redrawn" in kept:
-        kept["rules_hash"] = rules_hash(puzzle)
-    items = [item or {} for row in data["grid"] for item in row]
-    is_full = all(item.get("value") for item in items) and not puzzle.givens.is_full
-    if data.get("solution"):
-        kept["solution"] = data["solution"]
-    for cell, item in zip(puzzle.board.cells, items, strict=True):
-        if own := _cell_extras(item, is_full):
+def extras_in(data: dict[str, Any], cells: dict[Cell, Any], has_answer: bool) -> dict[str, Any]:
+    """The settings, the solution and the player's marks."""
+    kept = {key: data[key] for key in SETTINGS if data.get(key) is not None}
+    kept |= {key: data[key] for key in ("metadata", "solution") if data.get(key)}
+    for cell, item in cells.items():
+        own = {
+            key: item[key] for key in (*_COLOURS, *_MARKS, "group", "decoration") if item.get(key)
+        }
+        if item.get("given") or has_answer:
+            own.pop("value", None)
+        if own.get("centerPencilMarks") == item.get("givenPencilMarks"):
+            own.pop("centerPencilMarks", None)
+        if own:
             kept.setdefault("cells", {})[str(cell)] = own
     return kept
 
@@ -149,9 +127,9 @@ def drawn_only(extras: dict[str, Any]) -> list[Unread]:
         for key in _COLOURS
         if key in cell
     ]
-    known = {*DRAWINGS, *FOG, *SETTINGS, *OURS, "negative", "metadata", "solution"}
+    known = {*DRAWINGS, *SETTINGS, *OURS, "metadata", "solution"}
     drawn["clues without a value"] = {key: extras[key] for key in sorted(extras.keys() - known)}
-    return [only_drawn(name, x) for name, x in drawn.items() if x]
+    return [Unread("drawing", f"the {name}", as_content(x)) for name, x in drawn.items() if x]
 
 
 def extra_names(extras: dict[str, Any]) -> list[str]:

@@ -8,52 +8,51 @@ from satdoku.errors import OptionError
 from satdoku.formats.editors.fpuzzles import extras
 from satdoku.formats.editors.fpuzzles import reading as fpuzzles
 from satdoku.formats.editors.fpuzzles.addon_rules import covered_by, looks, rule_items
-from satdoku.formats.editors.fpuzzles.drawings import add_drawings, add_fog, cell_names
+from satdoku.formats.editors.fpuzzles.drawings import add_drawings, add_fog
 from satdoku.formats.editors.packing import compress
 from satdoku.model.board import Board
-from satdoku.model.cell import CELL_NAME, to_cell
+from satdoku.model.cell import CELL_NAME, Cell, to_cell
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
-from satdoku.model.rule import Rule, own_cells
+from satdoku.model.rule import Rule
 from satdoku.rules.lines import Line
-from satdoku.rules.outside import Outside
 from satdoku.rules.sentences import notation, rules_text
 
 _KEYS = {kind: key for key, kind in fpuzzles.KINDS.items()}
+
+
+def _spelled(value: Any) -> Any:
+    """A rule's field, as an entry has it. A number is text, but digits are not."""
+    if isinstance(value, Cell) or not isinstance(value, tuple):
+        return str(value).upper()
+    return [_spelled(item) if isinstance(item, Cell) else item for item in value]
 
 
 def _entries(rule: Any, board: Board) -> tuple[str, list[Any]] | None:
     """The rule's key and its entries there; None if f-puzzles has no such list."""
     if isinstance(rule, rules.NoXV | rules.NoRatio):
         return "negative", ["xv" if isinstance(rule, rules.NoXV) else "ratio"]
-    key, cells = _KEYS.get(type(rule)), cell_names(own_cells(rule) or ())
+    key = _KEYS.get(type(rule))
     if not key or key in fpuzzles.SWITCHES:
         return None
-    if key in fpuzzles.ON_A_CELL:
-        return key, [{"cell": cell} for cell in cells]
-    number = getattr(rule, fpuzzles.value_field(type(rule)), None)
-    if (key, number) in (("difference", 1), ("ratio", 2)):  # a value would be printed on the dot
-        number = None
-    value: dict[str, Any] = {} if number is None else {"value": str(number)}
+    stated = ((name, vars(rule).get(field)) for field, name in fpuzzles.FIELDS.items())
+    entry = {name: _spelled(value) for name, value in stated if value is not None}
     match rule:
+        case _ if key in fpuzzles.ON_A_CELL:
+            return key, [{"cell": cell} for cell in entry["cells"]]
+        case rules.WhiteDot(value=1) | rules.BlackDot(value=2):
+            del entry["value"]  # it would be printed on the dot
         case rules.XV(value=5 | 10):
-            value = {"value": "X" if rule.value == 10 else "V"}
+            entry["value"] = "X" if rule.value == 10 else "V"
         case rules.XV():
             return None
-        case rules.Quadruple():
-            value = {"values": rule.digits}
-        case rules.Clone():
-            value = {"cloneCells": cell_names(rule.others)}
         case rules.Arrow():
-            line = cell_names([rule.start]) + cells
-            return key, [{"cells": cell_names(rule.bulb), "lines": [line]}]
+            entry = {"cells": _spelled(rule.bulb), "lines": [_spelled((rule.start, *rule.cells))]}
         case rules.LittleKiller():
-            value |= {"direction": rule.direction, "cells": cell_names(rule.scope(board))}
-    if isinstance(rule, Outside):
-        return key, [{"cell": str(rule.clue).upper(), **value}]
-    if isinstance(rule, Line):
-        return key, [{"lines": [cells], **value}]
-    return key, [{"cells": cells, **value}]
+            entry["cells"] = _spelled(rule.scope(board))
+        case Line():
+            entry["lines"] = [entry.pop("cells")]
+    return key, [entry]
 
 
 def _as_shown(rule: Rule) -> Rule:
@@ -96,7 +95,8 @@ def _add_rules(data: dict[str, Any], puzzle: Puzzle, styles: dict[str, Any]) -> 
         if switches := {key: True for key, on in fpuzzles.SWITCHES.items() if str(on) == str(rule)}:
             data |= switches
             continue
-        if not (found := _entries(rule, puzzle.board)):
+        found = _entries(rule, puzzle.board)
+        if not found:
             continue
         key, entries = found
         for entry in entries if styles and key != "negative" else ():

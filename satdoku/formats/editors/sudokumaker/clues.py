@@ -11,13 +11,16 @@ from satdoku import rules
 from satdoku.errors import PuzzleError
 from satdoku.formats.editors.fields import as_list, whole
 from satdoku.model.board import Board
-from satdoku.model.cell import Cell, listed_in_words
-from satdoku.model.fields import Rows
+from satdoku.model.cell import Cell, listed_in_words, pieces_of
 from satdoku.model.rule import Rule
-from satdoku.rules.base import in_one_unit
+from satdoku.rules.base import in_one_unit, require
 from satdoku.rules.outside import DIRECTIONS, Outside
+from satdoku.rules.scripts.components import sandwich, x_sum
 
 Cells = tuple[Cell, ...]
+
+#: The steps that a clue outside may look along, by its `diagonal`.
+_STEPS = {0: [(0, 1), (0, -1), (1, 0), (-1, 0)], 1: [(1, -1), (-1, 1)], -1: [(1, 1), (-1, -1)]}
 
 
 def _on_board(cells: Cells, board: Board, what: str) -> Cells:
@@ -47,64 +50,42 @@ def around_corner(corner: int, board: Board) -> Cells:
     return _on_board(tuple(c for c in four if c in board), board, f"corner {corner}")
 
 
-def sight_line(outer: int, diagonal: int, board: Board) -> tuple[Cell, tuple[int, int], Cells]:
-    """A clue's place, its step into the board, and the cells it sees.
-
-    `diagonal` is 1 for a rising line, -1 for a falling one, and 0 for a row or column.
-    """
-    clue = Cell(*divmod(outer, board.width + 2)).moved(-1, -1)
-    ways = {0: [(0, 1), (1, 0)], 1: [(1, -1)], -1: [(1, 1)]}.get(diagonal, [])
-    for down, right in (step for d, r in ways for step in ((d, r), (-d, -r))):
-        if clue not in board and clue.moved(down, right) in board:
-            line = (clue.moved(k * down, k * right) for k in range(1, board.size + 1))
-            return clue, (down, right), tuple(cell for cell in line if cell in board)
-    raise PuzzleError(f"the clue at {clue} does not point into the board from outside")
-
-
-def _walks(cells: Iterable[Cell], steps: Iterable[tuple[Cell, Cell]]) -> Iterator[Cells]:
-    """For each connected part, a walk through all of it, which turns back where it must."""
-    onward: dict[Cell, list[Cell]] = {cell: [] for cell in cells}
-    for a, b in steps:
-        onward[a].append(b)
-        onward[b].append(a)
-    seen = set[Cell]()
-    for start in onward:
-        if start in seen:
-            continue
-        seen.add(start)
-        walk, way_back, end = [start], [start], 1
-        while way_back:
-            if ahead := [cell for cell in onward[way_back[-1]] if cell not in seen]:
-                seen.add(ahead[0])
-                way_back.append(ahead[0])
-                end = len(walk) + 1
-            else:
-                way_back.pop()
-            walk += way_back[-1:]
-        yield tuple(walk[:end])
+def _neighbours(paths: Sequence[Cells]) -> dict[Cell, list[Cell]]:
+    """For each cell of the paths, those that come just before or after it."""
+    found: dict[Cell, list[Cell]] = {cell: [] for path in paths for cell in path}
+    for a, b in (step for path in paths for step in pairwise(path)):
+        found[a].append(b)
+        found[b].append(a)
+    return found
 
 
 def joined(paths: Sequence[Cells]) -> Iterator[Cells]:
-    """Paths that share a cell make one line. A path that shares none is given as it is."""
-    for walk in _walks((c for path in paths for c in path), _steps(paths)):
-        cells = set(walk)
-        parts = [path for path in paths if path[0] in cells]
-        yield parts[0] if len(parts) == 1 else walk
-
-
-def _steps(paths: Sequence[Cells]) -> list[tuple[Cell, Cell]]:
-    return [step for path in paths for step in pairwise(path)]
+    """Paths that share a cell make one line: a walk that turns back where it must."""
+    beside = _neighbours(paths)
+    for first, *others in pieces_of(beside, beside.__getitem__):
+        walk, way_back, left = [first], [first], set(others)
+        parts = [path for path in paths if path[0] == first or path[0] in left]
+        while left:
+            if ahead := [cell for cell in beside[way_back[-1]] if cell in left]:
+                left.remove(ahead[0])
+                way_back.append(ahead[0])
+            else:
+                way_back.pop()
+            walk.append(way_back[-1])
+        yield tuple(walk) if parts[1:] else parts[0]
 
 
 def region_sums(paths: Sequence[Cells], pooled: bool, board: Board) -> Iterator[Rule]:
     """With `pooled`, all of a line's visits to one region make one total."""
-    inside = [(a, b) for a, b in _steps(paths) if board.region(a) == board.region(b)]
-    visits = [set(walk) for walk in _walks((c for path in paths for c in path), inside)]
+    beside, region = _neighbours(paths), board.region
     for line in joined(paths):
-        pieces: dict[object, list[Cell]] = {}
-        for number, visit in enumerate(visit for visit in visits if not visit.isdisjoint(line)):
-            pieces.setdefault(board.region(min(visit)) if pooled else number, []).extend(visit)
-        groups = sorted(map(sorted, pieces.values()))
+        if pooled:
+            pieces = [[c for c in set(line) if region(c) == r] for r in set(map(region, line))]
+        else:
+            pieces = list(
+                pieces_of(line, lambda a: (b for b in beside[a] if region(b) == region(a)))
+            )
+        groups = sorted(map(sorted, pieces))
         plain = rules.RegionSum(line)
         if groups == sorted(map(sorted, plain.pieces(board))):
             yield plain
@@ -112,35 +93,10 @@ def region_sums(paths: Sequence[Cells], pooled: bool, board: Board) -> Iterator[
             yield rules.EqualSums(tuple(map(tuple, groups)))
 
 
-def _are_remainders(sets: Rows, board: Board) -> bool:
-    count = len(sets)
-    return set(sets) == {tuple(d for d in board.digits if d % count == r) for r in range(count)}
+DIFFERENCE, RATIO, XV = 200, 201, 202
 
 
-def _are_thirds(sets: Rows, board: Board) -> bool:
-    return sorted(sets) == list(map(tuple, rules.Entropic(()).classes(board.digits)))
-
-
-def group_line(path: Cells, sets: Rows, board: Board) -> Rule:
-    if _are_thirds(sets, board):
-        return rules.Entropic(path)
-    if _are_remainders(sets, board):
-        return rules.Modular(path, len(sets))
-    return rules.GroupLine(path, sets)
-
-
-def global_groups(sets: Rows, board: Board) -> Rule:
-    if _are_thirds(sets, board) and len(board.digits) % 3 == 0:
-        return rules.GlobalEntropy()
-    if _are_remainders(sets, board) and len(sets) == 3:
-        return rules.GlobalModular()
-    return rules.GlobalGroups(sets)
-
-
-NONCONSECUTIVE, DIFFERENCE, RATIO, XV = 15, 200, 201, 202
-
-
-class Marks(NamedTuple):
+class Dots(NamedTuple):
     """One constraint's dots with their values, and the values that it bars on other edges."""
 
     type: int
@@ -149,18 +105,17 @@ class Marks(NamedTuple):
     overrides: bool = False  # its dots are exempt from the bar of the other colour
 
 
-def _lifts(other: Marks, value: int, bar: Marks, board: Board) -> bool:
+def _lifts(other: Dots, value: int, bar: Dots, board: Board) -> bool:
     """Whether a dot of another constraint exempts its edge."""
-    bars_differences = bar.type in (NONCONSECUTIVE, DIFFERENCE)
-    if other.type == DIFFERENCE and bars_differences:
+    if other.type == bar.type == DIFFERENCE:
         return value == 1 and 1 in bar.barred
-    if other.type == RATIO and bars_differences:
+    if other.type == RATIO and bar.type == DIFFERENCE:
         gaps = (low * (value - 1) for low in range(1, board.digits[-1] // value + 1))
         return other.overrides and any(gap in bar.barred for gap in gaps)
     return other.type == DIFFERENCE and bar.type == RATIO and other.overrides
 
 
-def _spelled_out(bar: Marks, exempt: tuple[Cells, ...]) -> Rule:
+def _spelled_out(bar: Dots, exempt: tuple[Cells, ...]) -> Rule:
     barred = sorted(set(bar.barred))
     if bar.type == RATIO:
         relation = " and ".join(f"max(a, b) != {ratio} * min(a, b)" for ratio in barred)
@@ -174,12 +129,12 @@ def _spelled_out(bar: Marks, exempt: tuple[Cells, ...]) -> Rule:
     return rules.Adjacent(exempt, relation=relation, meaning=f"Edge neighbours{which} {words}.")
 
 
-def negative_rules(marks: Sequence[Marks], others: Sequence[Rule], board: Board) -> Iterator[Rule]:
+def negative_rules(listed: Sequence[Dots], others: Sequence[Rule], board: Board) -> Iterator[Rule]:
     """Each bar as the rule that setters know by name, if that exempts and bars the very same."""
-    for bar in (bar for bar in marks if bar.barred):
+    for bar in (bar for bar in listed if bar.barred):
         exempt = {
             edge
-            for other in marks
+            for other in listed
             for edge, value in other.dots
             if other is bar or _lifts(other, value, bar, board)
         }
@@ -195,45 +150,32 @@ def negative_rules(marks: Sequence[Marks], others: Sequence[Rule], board: Board)
             yield _spelled_out(bar, tuple(sorted(exempt)))
 
 
-def _sandwich(cells: Cells, total: int, board: Board) -> Rule:
-    """For a line that need not hold each digit once. Its crusts are still the board's extremes."""
-    low, *filling, high = board.digits
-    moves = [("before", low, f"0 until {high}"), ("before", high, f"0 until {low}")]
-    moves += [(state, digit, state) for state in ("before", "after") for digit in filling]
-    for crust in low, high:
-        moves.append((f"{total} until {crust}", crust, "after"))
-        for so_far in range(min(total, high * len(cells)) + 1):
-            moves += [
-                (f"{so_far} until {crust}", digit, f"{so_far + digit} until {crust}")
-                for digit in filling
-            ]
-    meaning = f"The line has one {low} and one {high}, and the digits between add up to {total}."
-    return rules.StateMachine(cells, moves, "after", meaning=meaning)  # type: ignore[arg-type]
-
-
-def _x_sum(cells: Cells, total: int, board: Board) -> Rule:
-    counts = (x for x in board.digits if 1 <= x <= len(cells))
-    ways = ((rules.Candidates(cells[:1], (x,)), rules.Sum(cells[:x], total)) for x in counts)
-    return rules.Either(tuple(map(rules.AllOf, ways)))
-
-
 def outside_clue(
     kind: type[Outside], outer: int, diagonal: int, value: int, board: Board
-) -> Iterator[Rule]:
-    clue, step, cells = sight_line(outer, diagonal, board)
+) -> Iterable[Rule]:
+    """`diagonal` is 1 for a rising line, -1 for a falling one, and 0 for a row or column."""
+    clue = Cell(*divmod(outer, board.width + 2)).moved(-1, -1)
+    inward = [step for step in _STEPS.get(diagonal, ()) if clue.moved(*step) in board]
+    require(
+        clue not in board and inward,
+        f"the clue at {clue} does not point into the board from outside",
+    )
+    down, right = inward[0]
+    line = (clue.moved(k * down, k * right) for k in range(1, board.size + 1))
+    cells, digits = tuple(cell for cell in line if cell in board), board.digits
     if kind is rules.LittleKiller:
-        rule: Outside = rules.LittleKiller(clue, value, {s: n for n, s in DIRECTIONS.items()}[step])
-        yield rule if rule.scope(board) == cells else rules.Sum(cells, value)
-    elif kind is rules.Sandwich and len(board.digits) > 1:
-        is_house = len(cells) == len(board.digits) and in_one_unit(board, cells)
-        yield kind(clue, value) if is_house else _sandwich(cells, value, board)
-    elif kind is rules.XSum and value == 0 and 0 in board.digits:
-        yield rules.Candidates(cells[:1], (0,))
-    elif not diagonal and kind(clue, value).scope(board) == cells:
-        yield kind(clue, value)
-    elif kind is rules.XSum:
-        yield _x_sum(cells, value, board)
-    else:
-        raise PuzzleError(
-            f"the clue at {clue} looks across several `areas`, which is not supported"
-        )
+        rule = rules.LittleKiller(clue, value, {s: n for n, s in DIRECTIONS.items()}[down, right])
+        return [rule if rule.scope(board) == cells else rules.Sum(cells, value)]
+    if kind is rules.Sandwich and len(digits) > 1:
+        if len(cells) == len(digits) and in_one_unit(board, cells):
+            return [kind(clue, value)]
+        return sandwich(board, value, (digits[0], digits[-1]), cells)  # the board's own extremes
+    if kind is rules.XSum and value == 0 and 0 in digits:
+        return [rules.Candidates(cells[:1], (0,))]
+    if not diagonal and kind(clue, value).scope(board) == cells:
+        return [kind(clue, value)]
+    require(
+        kind is rules.XSum,
+        f"the clue at {clue} looks across several `areas`, which is not supported",
+    )
+    return x_sum(board, value, cells[0], cells)

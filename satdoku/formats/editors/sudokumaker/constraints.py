@@ -11,15 +11,7 @@ from satdoku import rules
 from satdoku.errors import PuzzleError
 from satdoku.formats.editors.fields import Fields
 from satdoku.formats.editors.sudokumaker import clues
-from satdoku.formats.editors.sudokumaker.clues import (
-    DIFFERENCE,
-    NONCONSECUTIVE,
-    RATIO,
-    XV,
-    Cells,
-    Marks,
-    cells_at,
-)
+from satdoku.formats.editors.sudokumaker.clues import DIFFERENCE, RATIO, XV, Cells, Dots, cells_at
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
 from satdoku.model.drawings import Drawing
@@ -34,13 +26,14 @@ from satdoku.rules.scripts.script import Script, set_up
 
 #: A rule; the dots and bars of which negative rules are made; a drawing; or words for
 #: what is drawn and has no marks.
-Found = Rule | Marks | Drawing | str
+Found = Rule | Dots | Drawing | str
 Reader = Callable[[Fields, Board], Iterable[Found]]
 
 
 def _paths(entry: Fields, board: Board, fewest: int = 2, name: str = "lines") -> list[Cells]:
     """A line that is too short to say anything is passed over, as in the editor."""
-    return [path for ids in entry.items(name) if len(path := cells_at(ids, board)) >= fewest]
+    paths = (cells_at(ids, board) for ids in entry.items(name))
+    return [path for path in paths if len(path) >= fewest]
 
 
 def _cells(entry: Fields, board: Board) -> Cells:
@@ -78,9 +71,23 @@ def _disjoint_groups(entry: Fields, board: Board) -> Iterator[Found]:
         yield from map(rules.ExtraRegion, zip(*board.boxes, strict=True))
 
 
+def _are_remainders(sets: Rows, board: Board) -> bool:
+    count = len(sets)
+    return set(sets) == {tuple(d for d in board.digits if d % count == r) for r in range(count)}
+
+
+def _are_thirds(sets: Rows, board: Board) -> bool:
+    return sorted(sets) == list(map(tuple, rules.Entropic(()).classes(board.digits)))
+
+
 def _global_groups(entry: Fields, board: Board) -> Iterator[Found]:
     sets = _sets(entry, board)
-    yield clues.global_groups(sets, board) if sets else "2x2 groups without digits"
+    if _are_thirds(sets, board) and len(board.digits) % 3 == 0:
+        yield rules.GlobalEntropy()
+    elif _are_remainders(sets, board) and len(sets) == 3:
+        yield rules.GlobalModular()
+    else:
+        yield rules.GlobalGroups(sets) if sets else "2x2 groups without digits"
 
 
 def _dots(kind: int, entry: Fields, board: Board) -> Iterator[Found]:
@@ -99,7 +106,7 @@ def _dots(kind: int, entry: Fields, board: Board) -> Iterator[Found]:
         else:
             yield (rules.WhiteDot if kind == DIFFERENCE else rules.BlackDot)(cells, value)
     name = "overrideNegativeRatios" if kind == DIFFERENCE else "overrideNegativeDifferences"
-    yield Marks(kind, dots, entry.numbers("negative", []), entry.flag(name, True))
+    yield Dots(kind, dots, entry.numbers("negative", []), entry.flag(name, True))
 
 
 def _thermometers(entry: Fields, board: Board) -> Iterable[Found]:
@@ -151,10 +158,15 @@ def _region_sums(entry: Fields, board: Board) -> Iterable[Found]:
     return clues.region_sums(paths, pooled, board)
 
 
-def _group_lines(entry: Fields, board: Board) -> Iterator[Found]:
-    sets = _sets(entry, board)
-    for path in _paths(entry, board, 1):
-        yield clues.group_line(path, sets, board) if sets else "lines without groups of digits"
+def _group_lines(entry: Fields, board: Board) -> Iterable[Found]:
+    sets, paths = _sets(entry, board), _paths(entry, board, 1)
+    if paths and not sets:
+        return ["lines without groups of digits"]
+    if _are_thirds(sets, board):
+        return map(rules.Entropic, paths)
+    if _are_remainders(sets, board):
+        return (rules.Modular(path, len(sets)) for path in paths)
+    return (rules.GroupLine(path, sets) for path in paths)
 
 
 def _arrows(entry: Fields, board: Board) -> Iterator[Found]:
@@ -171,8 +183,8 @@ def _outside(kind: Any, entry: Fields, board: Board) -> Iterator[Found]:
     for clue in entry.objects("clues"):
         outer, diagonal = clue.number("outerCell"), 0
         if kind is rules.LittleKiller:
-            if (diagonal := clue.number("diagonal")) not in (1, -1):
-                raise PuzzleError(f"`diagonal` is 1 or -1, not {diagonal}")
+            diagonal = clue.number("diagonal")
+            require(diagonal in (1, -1), f"`diagonal` is 1 or -1, not {diagonal}")
         elif kind is rules.XSum:
             diagonal = clue.number("diagonal", 0)
         if clue.get("value") is None:
@@ -203,7 +215,7 @@ CONSTRAINTS: dict[int, tuple[str, Reader]] = {
     11: ("rising diagonal", partial(_diagonal, True)),
     12: ("anti-king", _anti_king),
     14: ("disjoint groups", _disjoint_groups),
-    NONCONSECUTIVE: ("non-consecutive", lambda entry, board: [Marks(NONCONSECUTIVE, (), (1,))]),
+    15: ("non-consecutive", lambda entry, board: [Dots(DIFFERENCE, (), (1,))]),
     16: ("2x2 groups", _global_groups),
     DIFFERENCE: ("difference dots", partial(_dots, DIFFERENCE)),
     RATIO: ("ratio dots", partial(_dots, RATIO)),
@@ -219,11 +231,9 @@ CONSTRAINTS: dict[int, tuple[str, Reader]] = {
     406: ("group lines", _group_lines),
     408: ("arrows", _arrows),
 }
-CONSTRAINTS |= {
-    number: (words_of(kind), partial(_as_declared, kind))
-    for kind in RULES.values()
-    if (number := names_of(kind).sudokumaker)
-}
+for _kind in RULES.values():
+    if _type := names_of(_kind).sudokumaker:
+        CONSTRAINTS[_type] = words_of(_kind), partial(_as_declared, _kind)
 
 
 def _apart(script: Script, found: Sequence[object], board: Board) -> tuple[tuple[Cell, ...], ...]:
