@@ -13,7 +13,6 @@ from satdoku.model.checker import is_solution
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule
-from satdoku.problem.lowering import problem_of
 from satdoku.solvers.backtrack.compiled import search_array
 from satdoku.solvers.backtrack.search import FastSearch
 from satdoku.solvers.sat.backend import Sat
@@ -41,7 +40,7 @@ class _BySearch:
     """Tests on the backtracker, which is the quickest on small boards."""
 
     def __init__(self, empty: Puzzle, solution: Grid, orbits: Orbits, deadline: Deadline) -> None:
-        self.search = FastSearch(problem_of(empty), deadline)
+        self.search = FastSearch(empty, deadline)
         layout = self.search.layout
         self.orbits = [[cell * layout.width + solution.digits[cell] for cell in o] for o in orbits]
         self.placed = [reduce(and_, (layout.place[c] for c in orbit)) for orbit in self.orbits]

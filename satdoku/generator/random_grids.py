@@ -9,7 +9,7 @@ from satdoku.model.board import Board
 from satdoku.model.cell import Cell, digits_of
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
-from satdoku.solvers.backtrack.search import GridSearch
+from satdoku.solvers.backtrack.search import FastSearch
 from satdoku.solvers.solving import solve
 
 Rows = list[list[int]]
@@ -25,7 +25,7 @@ def random_grid(puzzle: Puzzle, random: Random, deadline: Deadline = NEVER) -> G
     if board.size > LARGEST_SEARCHED and board.is_classic and board.box and is_empty:
         return _mixed(board, _pattern(board), random, deadline, board.size)
     try:
-        return GridSearch(puzzle, deadline, random).solve(restarts=4 if puzzle.rules else None)
+        return FastSearch(puzzle, deadline, random).next_grid(restarts=4 if puzzle.rules else None)
     except OutOfTime:  # tight rules are the SAT solver's work: guess a few digits for it
         deadline.check()
     cells = random.sample(board.cells, min(6, len(board.cells)))
@@ -107,7 +107,7 @@ def random_jigsaw(size: int, random: Random, deadline: Deadline = NEVER) -> Grid
         else:
             board = _stirred(boxes, random, 12 * size * size, deadline, None)
             try:
-                grid = GridSearch(Puzzle(board), deadline, random).solve(restarts=0)
+                grid = FastSearch(Puzzle(board), deadline, random).next_grid(restarts=0)
             except OutOfTime:
                 continue
         if grid and board.box is None:

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from satdoku.deadline import Deadline
 from satdoku.model.grid import Grid
@@ -63,6 +64,28 @@ def ending(search: Search, stats: Stats) -> Iterator[None]:
         search.close()
 
 
+class Walk(Search):
+    """A search that meets the solutions one after another. Blocking one resumes it past that one."""
+
+    def __init__(self) -> None:
+        self.blocked: set[Grid] = set()
+        self.current: Grid | None = None
+
+    @abstractmethod
+    def next_grid(self) -> Grid | None:
+        """Go on to the next solution, blocked or not. The arguments of `solve` are passed here."""
+
+    def solve(self, *arguments: Any) -> Grid | None:
+        while self.current is None or self.current in self.blocked:
+            if (grid := self.next_grid(*arguments)) is None:
+                return None
+            self.current = grid
+        return self.current
+
+    def block(self, grid: Grid) -> None:
+        self.blocked.add(grid)
+
+
 class Picking(Search):
     """A warm search that needs no fresh one to pick among several solutions."""
 
@@ -92,18 +115,6 @@ class Gap:
     def is_open(self) -> bool:
         return self.bound < self.cost
 
-    def tighten(self, within: Callable[[int], Grid | None]) -> Generator[Grid, None, None]:
-        """Better solutions, from a function that finds one of at most some cost, if there is one.
-
-        Each step takes a quarter off the gap. Half would more often need a proof, which is slow.
-        """
-        while self.is_open:
-            most = self.cost - 1 - (self.cost - self.bound) // 4
-            if (grid := within(most)) is None:
-                self.bound = most + 1
-            else:
-                yield grid
-
 
 class Backend(ABC):
     """A way of solving, with its options. It keeps nothing about any one puzzle."""
@@ -128,14 +139,17 @@ class Backend(ABC):
         """Solutions that each cost less than `gap.cost`. It ends when there is provably none.
 
         By default, a limit on the cost becomes one more rule, and the puzzle is solved again.
+        Each step takes a quarter off the gap. Half would more often need a proof, which is slow.
         """
-
-        def within(most: int) -> Grid | None:
+        while gap.is_open:
+            most = gap.cost - 1 - (gap.cost - gap.bound) // 4
             limited = gap.puzzle.with_rules([*gap.puzzle.rules, CostLimit(gap.objective, most)])
             with ending(search := self.open(limited, gap.deadline), gap.stats):
-                return search.solve()
-
-        return gap.tighten(within)
+                grid = search.solve()
+            if grid is None:
+                gap.bound = most + 1
+            else:
+                yield grid
 
     def prepare(self) -> None:  # noqa: B027
         """Load libraries, so that doing so is not charged to the first puzzle's time limit."""

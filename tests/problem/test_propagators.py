@@ -10,7 +10,7 @@ from random import Random
 
 import pytest
 
-from satdoku import Cell
+from satdoku import Board, Cell, Puzzle
 from satdoku.deadline import NEVER
 from satdoku.model.cell import digits_of, mask_of
 from satdoku.problem import plane
@@ -19,10 +19,11 @@ from satdoku.problem.narrowing import narrowed
 from satdoku.problem.network import Network, VisibleNetwork
 from satdoku.problem.problem import Choice, Distinct, Partners, Paths, Piece, Problem, Total
 from satdoku.problem.propagators import propagator, rough_sum
+from satdoku.solvers.backtrack import search
 from satdoku.solvers.backtrack.compiled import search_array
-from satdoku.solvers.backtrack.search import FastSearch
 from satdoku.solvers.compiled import engine
 from satdoku.solvers.compiled.search import new_engine
+from satdoku.solvers.loop import solve_and_block
 
 CASES = 150  # of each kind
 
@@ -365,12 +366,11 @@ def test_two_pieces_are_kept_from_crossing_and_from_nothing_else(
 
 
 @each_kind
-def test_the_bitboard_finds_each_solution_once(kind):
+def test_the_bitboard_finds_each_solution_once(monkeypatch, kind):
     for problem, _ in cases(kind)[:15]:
-        search, found = FastSearch(problem, NEVER), []
-        while (values := search.solve()) is not None:
-            found.append(tuple(values))
-            search.block(values)
+        monkeypatch.setattr(search, "problem_of", lambda *_, own=problem, **__: own)
+        puzzle = Puzzle(Board((1, problem.cells), values=range(5), grids=()))
+        found = [tuple(grid.values) for grid in solve_and_block(search.FastSearch(puzzle, NEVER))]
         rows = product(*map(digits_of, problem.domains))
         expected = [row for row in rows if all(holds(c, row) for c in problem.constraints)]
         assert sorted(found) == expected, problem

@@ -11,7 +11,6 @@ from satdoku.model.puzzle import Puzzle
 from satdoku.options import check_options, option
 from satdoku.problem.lowering import Postponed
 from satdoku.solvers.auto import Auto, Portfolio, count_compiled
-from satdoku.solvers.backtrack.branch_and_bound import BranchAndBound
 from satdoku.solvers.backtrack.compiled import (
     SHORTEST_TIMEOUT,
     WORTH_LOADING,
@@ -20,10 +19,11 @@ from satdoku.solvers.backtrack.compiled import (
     is_classic,
     require_available,
 )
-from satdoku.solvers.backtrack.search import GridSearch
+from satdoku.solvers.backtrack.search import BranchAndBound, FastSearch
 from satdoku.solvers.backtrack.textbook import INFERENCES, ORDERS, TextbookSearch
 from satdoku.solvers.base import Backend, Gap, Search, Stats
 from satdoku.solvers.compiled.loading import LOADER, compiled_search
+from satdoku.solvers.loop import solve_and_block
 
 # Rough costs in Python, in seconds per variable: of a node, and more if there are other rules.
 NODE, NODE_WITH_RULES = 5e-7, 1e-5
@@ -64,7 +64,7 @@ class Backtrack(Backend):
             return TextbookSearch(puzzle, deadline, self.order or "fewest", self.inference or "ac3")
         needs_nogoods = Postponed in map(type, puzzle.rules)  # the compiled search keeps none
         if self.compiled is False or is_classic(puzzle) or needs_nogoods:
-            return GridSearch(puzzle, deadline)
+            return FastSearch(puzzle, deadline)
         first = _Starter(puzzle, deadline)
         return Portfolio(python=lambda: first, compiled=first.successor)
 
@@ -74,7 +74,7 @@ class Backtrack(Backend):
                 return None
             return Portfolio(
                 compiled=partial(ClassicSearch, puzzle, deadline),
-                python=partial(GridSearch, puzzle, deadline),
+                python=partial(FastSearch, puzzle, deadline),
             )
         if self.compiled or (self._is_free and LOADER.is_loaded):
             return compiled_search(puzzle, deadline)
@@ -90,7 +90,7 @@ class Backtrack(Backend):
     def improve(self, gap: Gap) -> Generator[Grid, None, None]:
         if self.compiled or self.order or self.inference:
             return super().improve(gap)
-        return BranchAndBound(gap).better_grids()
+        return solve_and_block(BranchAndBound(gap), gap.stats)
 
     @property
     def _is_free(self) -> bool:
@@ -98,7 +98,7 @@ class Backtrack(Backend):
         return self.compiled is None and not self.order and not self.inference
 
 
-class _Starter(GridSearch):
+class _Starter(FastSearch):
     """It gives up after a fixed amount of work on this puzzle, whatever came before it.
 
     So the solutions keep their order, as long as the compiled search is there to take over.
@@ -106,14 +106,13 @@ class _Starter(GridSearch):
 
     def __init__(self, puzzle: Puzzle, deadline: Deadline) -> None:
         super().__init__(puzzle, deadline)
-        self.puzzle, problem = puzzle, self.search.problem
-        node = len(problem.names) * (NODE_WITH_RULES if problem.others else NODE)
-        self.search.most_nodes = COST / node
+        node = len(self.problem.names) * (NODE_WITH_RULES if self.problem.others else NODE)
+        self.most_nodes = COST / node
 
     def successor(self) -> Search | None:
-        if LOADER.offer(self.search.deadline):
-            return compiled_search(self.puzzle, self.search.deadline)
-        self.search.most_nodes *= 2
+        if LOADER.offer(self.deadline):
+            return compiled_search(self.puzzle, self.deadline)
+        self.most_nodes *= 2
         return None
 
 

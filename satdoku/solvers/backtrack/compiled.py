@@ -11,7 +11,7 @@ from satdoku.errors import OptionError, SolverError, missing_extra
 from satdoku.model.board import Board
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
-from satdoku.solvers.base import Search, Undecided
+from satdoku.solvers.base import Undecided, Walk
 
 WORTH_LOADING = 2000  # puzzles
 # An array's search has no restarts and no clock. So it gives up after milliseconds without a new
@@ -75,7 +75,7 @@ def search_array(puzzles: Any, limit: int = 2, keep: int = 1) -> Found:
     return Found(counts, grids, guesses)
 
 
-class ClassicSearch(Search):
+class ClassicSearch(Walk):
     """All lanes at work on one puzzle that `fits_lanes`. It can pause, and go on from there."""
 
     def __init__(self, puzzle: Puzzle, deadline: Deadline) -> None:
@@ -83,6 +83,7 @@ class ClassicSearch(Search):
 
         from satdoku.solvers.backtrack import lanes
 
+        super().__init__()
         self.puzzle, self.deadline, self.explore = puzzle, deadline, lanes.explore
         self.state = np.zeros(lanes.WORDS * lanes.LANES, np.uint32)
         self.grids = np.zeros((lanes.LANES, 81), np.uint8)
@@ -90,17 +91,14 @@ class ClassicSearch(Search):
         self.stack = (allowed @ (1 << np.arange(27))).reshape(1, 27).astype(np.uint32)
         self.depth, self.guesses = 1, 0
         self.ready: list[Grid] = []
-        self.blocked: set[Grid] = set()
 
-    def solve(self, effort: float | None = None) -> Grid | None:
+    def next_grid(self, effort: float | None = None) -> Grid | None:
         """`Undecided` after `effort` seconds' worth of guesses, or by default `MOST_GUESSES`."""
         end = self.guesses + (MOST_GUESSES if effort is None else effort * GUESSES_PER_SECOND)
         while True:
             self.deadline.check()
-            while self.ready and self.ready[-1] in self.blocked:
-                self.ready.pop()
             if self.ready or self.depth < 0:
-                return self.ready[-1] if self.ready else None
+                return self.ready.pop() if self.ready else None
             if self.guesses >= end:
                 raise Undecided
             room = self.depth + SLICE + len(self.grids)
@@ -111,9 +109,6 @@ class ClassicSearch(Search):
             )
             self.guesses += guesses
             self.ready = [Grid(self.puzzle.board, bytes(grid)) for grid in self.grids[:found]]
-
-    def block(self, grid: Grid) -> None:
-        self.blocked.add(grid)
 
     def stats(self) -> Counter[str]:
         return Counter(compiled=1, guesses=self.guesses)

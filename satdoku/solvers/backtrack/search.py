@@ -17,9 +17,9 @@ from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Unit
 from satdoku.problem.lowering import problem_of
 from satdoku.problem.network import Nogoods
-from satdoku.problem.problem import Problem
+from satdoku.problem.objective import LeastCost
 from satdoku.solvers.backtrack.bitboard import Bitboard
-from satdoku.solvers.base import Search, Undecided
+from satdoku.solvers.base import Gap, Undecided, Walk
 
 FIRST_RESTART = 3000  # dead ends in a row
 SUSPECTS = 200
@@ -40,22 +40,22 @@ class _Restart(Exception):
     pass
 
 
-class FastSearch:
-    """See `bitboard` for the state. A solution is a value per variable. Blocking one resumes the recursion past it.
+class FastSearch(Walk):
+    """See `bitboard` for the state.
 
     An early wrong guess on a sparse board can cost hours. So a search that meets many dead ends
     in a row starts again with more patience, and from then on weighs each group's size against
     how often it was the dead end. With `random`, each guess is drawn by lot.
     """
 
-    def __init__(self, problem: Problem, deadline: Deadline, random: Random | None = None) -> None:
-        self.problem, self.deadline, self.random = problem, deadline, random
+    def __init__(self, puzzle: Puzzle, deadline: Deadline, random: Random | None = None) -> None:
+        super().__init__()
+        self.puzzle, self.deadline, self.random = puzzle, deadline, random
+        self.problem = problem = problem_of(puzzle, deadline, implied=True, fitted=True)
         self.layout = problem.derived(Bitboard)
         self.narrows = bool(self.layout.network.others)  # whether singles leave anything to do
         self.placed: list[int] = []
-        self.blocked: set[bytes] = set()
         self.nogoods = Nogoods()
-        self.current: bytes | None = None
         self.nodes = self.backtracks = self.restarts = 0
         self.most_nodes = math.inf  # past these it gives up with `Undecided`
         is_plain = not problem.constraints or isinstance(problem.constraints[-1].rule, Unit)
@@ -66,17 +66,15 @@ class FastSearch:
         self.suspects: list[int] = []
         self.found: Iterator[None] | None = None
 
-    def solve(self, restarts: int | None = None) -> bytes | None:
+    def next_grid(self, restarts: int | None = None) -> Grid | None:
         """Beyond so many restarts it gives up with `OutOfTime`, the same on every machine."""
-        while self.current is None or self.current in self.blocked:
-            if not self._advance(self._from_the_top, restarts):
-                return None
-            values, parts = [0] * self.layout.cells, self.layout.cell_and_digit
-            for candidate in self.placed:
-                cell, digit = parts[candidate]
-                values[cell] = digit
-            self.current = bytes(values[: self.problem.answers])
-        return self.current
+        if not self._advance(self._from_the_top, restarts):
+            return None
+        values, parts = [0] * self.layout.cells, self.layout.cell_and_digit
+        for candidate in self.placed:
+            cell, digit = parts[candidate]
+            values[cell] = digit
+        return Grid.of_values(self.puzzle.board, bytes(values[: self.problem.answers]))
 
     def is_solvable(self, state: int) -> bool:
         """Whether a state has a solution. It starts a new search."""
@@ -100,8 +98,13 @@ class FastSearch:
                 raise
         raise OutOfTime
 
-    def block(self, values: bytes) -> None:
-        self.blocked.add(values)
+    def block_parts(self, grid: Grid, parts: Sequence[tuple[int, ...]]) -> None:
+        self.block(grid)
+        self.nogoods.add(grid, parts)
+        self.narrows = True
+
+    def close(self) -> None:
+        self.found = None  # the recursion refers back to its search
 
     def stats(self) -> Counter[str]:
         return Counter(
@@ -258,27 +261,31 @@ class FastSearch:
         return guard
 
 
-class GridSearch(Search):
-    """The fast search on a puzzle, with grids for its solutions."""
+class BranchAndBound(FastSearch):
+    """It leaves each branch that cannot beat the best solution so far."""
 
-    def __init__(self, puzzle: Puzzle, deadline: Deadline, random: Random | None = None) -> None:
-        problem = problem_of(puzzle, deadline, implied=True, fitted=True)
-        self.board, self.search = puzzle.board, FastSearch(problem, deadline, random)
+    def __init__(self, gap: Gap) -> None:
+        super().__init__(gap.puzzle, gap.deadline)
+        self.gap, self.least_cost = gap, LeastCost(self.problem.distinct, gap.objective)
+        self.heaviest_first = sorted(gap.objective.costs, key=lambda term: -abs(term[1]))
+        self.domains: list[int] = []  # at the node that the search has reached
+        self.narrows = True
 
-    def solve(self, restarts: int | None = None) -> Grid | None:
-        values = self.search.solve(restarts)
-        return None if values is None else Grid.of_values(self.board, values)
+    def _narrow(self, state: int, known: list[int] | None) -> tuple[int | None, list[int]]:
+        narrowed, self.domains = super()._narrow(state, known)
+        if narrowed is not None and self.least_cost(self.domains) >= self.gap.cost:
+            self.backtracks += 1
+            self.restart_at += 1  # no bad guess is to blame
+            return None, self.domains
+        return narrowed, self.domains
 
-    def block(self, grid: Grid) -> None:
-        self.search.block(bytes(grid.values))
-
-    def block_parts(self, grid: Grid, parts: Sequence[tuple[int, ...]]) -> None:
-        self.block(grid)
-        self.search.nogoods.add(grid, parts)
-        self.search.narrows = True
-
-    def stats(self) -> Counter[str]:
-        return self.search.stats()
-
-    def close(self) -> None:
-        self.search.found = None  # the recursion refers back to its search
+    def _guess(
+        self, state: int, several: int, rest: int, less: int, hidden: bool
+    ) -> tuple[int, int]:
+        """The cheapest value of the heaviest term that is open, while there is one."""
+        for variable, weight in self.heaviest_first:
+            values = digits_of(self.domains[variable])
+            if len(values) > 1:
+                cheapest = values[0 if weight > 0 else -1]
+                return variable * self.layout.width + cheapest + self.layout.shift, 0
+        return super()._guess(state, several, rest, less, hidden)

@@ -14,7 +14,7 @@ from satdoku.model.puzzle import Puzzle
 from satdoku.problem.lowering import problem_of
 from satdoku.problem.network import Network, Nogoods
 from satdoku.solvers.backtrack.search import allow_depth
-from satdoku.solvers.base import Search
+from satdoku.solvers.base import Walk
 from satdoku.solvers.propagation import Domains
 
 
@@ -54,10 +54,11 @@ INFERENCES: dict[str, Callable[[Network, list[int], list[int]], int | None]] = {
 }
 
 
-class TextbookSearch(Search):
+class TextbookSearch(Walk):
     def __init__(
         self, puzzle: Puzzle, deadline: Deadline, order: str, inference: str, traced: bool = False
     ):
+        super().__init__()
         self.puzzle, self.deadline, self.traced = puzzle, deadline, traced
         self.choose, self.infer = ORDERS[order], INFERENCES[inference]
         self.problem = problem = problem_of(puzzle, deadline)
@@ -69,8 +70,6 @@ class TextbookSearch(Search):
         self.work = Counter(textbook=1, nodes=0, backtracks=0)
         self.found = 0
         self.steps = self._start()
-        self.current: Grid | None = None
-        self.blocked: set[Grid] = set()
         self.nogoods = Nogoods()
 
     def search(self, blanks: list[int], domains: list[int]) -> Iterator[SearchStep]:
@@ -146,16 +145,9 @@ class TextbookSearch(Search):
                 masks[blank] = mask_of(self._fitting(blank, domains))
         return SearchStep(kind, place, digit, grid, Domains.of_masks(self.puzzle, masks))
 
-    def solve(self) -> Grid | None:
+    def next_grid(self) -> Grid | None:
         self.deadline.check()
-        while self.current is None or self.current in self.blocked:
-            if (step := next(self.steps, None)) is None:
-                return None
-            self.current = step.grid
-        return self.current
-
-    def block(self, grid: Grid) -> None:
-        self.blocked.add(grid)
+        return next((step.grid for step in self.steps), None)
 
     def block_parts(self, grid: Grid, parts: Sequence[tuple[int, ...]]) -> None:
         self.block(grid)

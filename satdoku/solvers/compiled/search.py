@@ -16,7 +16,7 @@ from satdoku.problem.implied import differing
 from satdoku.problem.long_sums import with_joint_sums, with_subtotals
 from satdoku.problem.lowering import problem_of
 from satdoku.problem.problem import Problem
-from satdoku.solvers.base import Search, Stats, Undecided
+from satdoku.solvers.base import Stats, Undecided, Walk
 from satdoku.solvers.compiled import engine
 from satdoku.solvers.compiled.records import LEVELS, Records
 from satdoku.solvers.compiled.regions import with_regions
@@ -82,27 +82,18 @@ def new_engine(problem: Problem) -> engine.State:
     )
 
 
-class CompiledSearch(Search):
-    """Solutions come in one order, each once. Blocking one resumes the search past it."""
+class CompiledSearch(Walk):
+    """Solutions come in one order, each once."""
 
     def __init__(self, puzzle: Puzzle, deadline: Deadline) -> None:
+        super().__init__()
         problem = problem_of(puzzle, deadline, implied=True, fitted=True)
         self.puzzle, self.answers, self.deadline = puzzle, problem.answers, deadline
         self.problem, self.engine = problem, new_engine(problem)
-        self.blocked: set[Grid] = set()
-        self.current: Grid | None = None
 
-    def solve(self, effort: float = math.inf) -> Grid | None:
+    def next_grid(self, effort: float = math.inf) -> Grid | None:
         """It raises `Undecided` after work worth about `effort` seconds, and can then go on."""
-        most_work = self.work_after(effort)
-        while self.current is None or self.current in self.blocked:
-            if not self.advance(1, most_work):
-                return None
-            self.current = self.grid()
-        return self.current
-
-    def block(self, grid: Grid) -> None:
-        self.blocked.add(grid)
+        return self.grid() if self.advance(1, self.work_after(effort)) else None
 
     def work_after(self, effort: float) -> float:
         """The count of work that it will reach in about so many seconds."""
