@@ -256,6 +256,7 @@ class Stated(satdoku.Rule):
 
 
 ROW, H, G = ["r1c1", "r1c2", "r1c3"], Hidden("h", range(4)), Hidden("g", range(4))
+SEES_2 = rules.Skyscraper("r1c0", 2)
 RAW = Board((1, 3), "none", values=range(4), grids=())
 
 
@@ -287,6 +288,7 @@ def test_primitives_and_hidden_variables_keep_the_solutions(parts, holds):
         Puzzle(Board(4), [rules.Entropic("r1c1 r2c2 r3c3"), rules.Nabner("r1c4 r4c1")]),
         Puzzle(Board(4), [rules.Lockout("r1c1 r2c3", 0), rules.WhiteDot("r1c1 r3c3")]),
         Puzzle(Board(4), [rules.Skyscraper("r1c0", 2), rules.Skyscraper("r1c0", 3)]),
+        Puzzle(Board(4), [rules.AllOf([SEES_2, rules.Odd("r4c4")]), rules.Skyscraper("r1c0", 3)]),
         Puzzle(Board(4), [rules.NoXV(["r1c3 r1c4"]), rules.XV("r1c1 r1c2", 5)]),
         Puzzle(Board(4), [rules.Either([rules.AntiKnight(), rules.Odd("r1c1 r2c3 r4c4")])]),
         Puzzle(Board(3, values=[2, 4, 7]), [rules.Sandwich("r1c0", 4)]),

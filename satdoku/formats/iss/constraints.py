@@ -63,9 +63,8 @@ class Arguments:
         place = self.layout.place(name)
         if self.shift is None:
             return place
-        group, down, right = self.shift
-        require(place.group == group, f"{name} is not in the group that is replicated")
-        place = Place(group, place.row + down, place.column + right)
+        require(place.layer == self.shift.layer, f"{name} is not in the group that is replicated")
+        place = place.moved(self.shift.row, self.shift.column)
         require(place in self.layout.cells, f"`Replicate` moves {name} out of its grid")
         return place
 
@@ -208,7 +207,7 @@ def _dots(kind: Any, a: Arguments, **value: int) -> Made:
 
 
 def _step(a: Place, b: Place) -> tuple[int, int] | None:
-    return (b.row - a.row, b.column - a.column) if a.group == b.group else None
+    return a.towards(b) if a.layer == b.layer else None
 
 
 def _arrow(a: Arguments) -> Made:
@@ -264,8 +263,8 @@ def _look_and_say(a: Arguments) -> Made:
 
 
 def _quad(a: Arguments) -> Made:
-    (group, row, column), digits = a.place(a.text()), a.digits(a.rest())
-    square = [Place(group, row + down, column + right) for down in (0, 1) for right in (0, 1)]
+    corner, digits = a.place(a.text()), a.digits(a.rest())
+    square = [corner.moved(*step) for step in product((0, 1), repeat=2)]
     require(square[-1] in a.layout.cells, "its 2x2 square does not fit in the grid")
     cells = tuple(a.layout.cells[place] for place in square)
     yield rules.Quadruple(cells, digits) if len(digits) <= 4 else NEVER
@@ -323,7 +322,8 @@ def _sandwich(a: Arguments) -> Made:
 
 def _outside(kind: Any, a: Arguments, least: int = 0) -> Made:
     for clue in _ends(a):
-        if a.left and (text := a.text()):
+        text = a.text() if a.left else ""
+        if text:
             yield kind(clue, number(text, least))
 
 
@@ -371,7 +371,7 @@ def _connected_values(a: Arguments) -> Made:
     require(group in a.layout.groups, f"there is no group named {group[:20]!r}")
     size = a.text() if a.left else ""
     cells = {place: a.layout.cells[place] for place in a.layout.groups[group]}
-    require(all(p[1:] == c[:2] for p, c in cells.items()), "satdoku arranges that group otherwise")
+    require(all(p[:2] == c[:2] for p, c in cells.items()), "satdoku arranges that group otherwise")
     (layer,) = {cell.layer for cell in cells.values()}
     yield rules.ConnectedValues(digits, layer, number(size, 1) if size else None)
 

@@ -8,6 +8,7 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
 from satdoku.errors import PuzzleError
+from satdoku.model.cell import digits_of, mask_of
 from satdoku.model.fields import Rows
 from satdoku.model.primitives import shared
 from satdoku.rules.base import require
@@ -68,7 +69,7 @@ def pair_key(pairs: Iterable[Sequence[int]], values: range) -> str:
         for x, y in pairs
         if x in values and y in values
     }
-    bits = sum(1 << place for place in places)
+    bits = mask_of(places)
     return "".join(ALPHABET[bits >> place & 63] for place in range(0, bits.bit_length(), 6))
 
 
@@ -100,7 +101,7 @@ def machine_in(key: str, values: range) -> Machine:
     moves: list[tuple[int, ...]] = []
     while head and bits.has(head):
         first = bits.take(head)
-        listed = [j for j in range(symbols) if first >> j & 1] if masks else range(first)
+        listed = digits_of(first) if masks else range(first)
         read += len(listed)
         require(
             read <= MOST_MOVES and state <= MOST_STATES + 8,  # padding reads as states
@@ -115,9 +116,11 @@ def machine_in(key: str, values: range) -> Machine:
     return Machine(shared(tuple(moves)), tuple(accept), tuple(range(starts)))
 
 
-@lru_cache(maxsize=256)
-def machine_key(machine: Machine, values: range) -> str:
-    """The key of an automaton. It is given one start state, whose number is 0."""
+def _by_state(machine: Machine, values: range) -> tuple[list[list[tuple[int, int]]], int]:
+    """Each state's symbols with their targets, and the number of accepting states.
+
+    State 0 is the only start, and the accepting states come next.
+    """
     moves = [move for move in machine.moves if move[1] in values or move[1] == SEPARATOR]
     start = machine.start[0] if len(machine.start) == 1 else _NO_STATE
     if start == _NO_STATE:
@@ -130,15 +133,21 @@ def machine_key(machine: Machine, values: range) -> str:
     for state, value, after in dict.fromkeys(moves):
         symbol = len(values) if value == SEPARATOR else values.index(value)
         records[number[state]].append((symbol, number[after]))
+    return list(map(sorted, records)), len(finals)
+
+
+@lru_cache(maxsize=256)
+def machine_key(machine: Machine, values: range) -> str:
+    records, finals = _by_state(machine, values)
     symbols = 1 + max((symbol for record in records for symbol, _ in record), default=0)
-    width, counts = len(states).bit_length(), max(map(len, records)).bit_length()
+    width, counts = len(records).bit_length(), max(map(len, records)).bit_length()
     require(symbols <= 16 and counts < 16, "its automaton has too many moves from one state")
     masks = all(len(dict(record)) == len(record) for record in records)
     both = not set(machine.start).isdisjoint(machine.accept)
-    fields = [(masks, 2), (width - 1, 4), (symbols - 1, 4), (1, width), (len(finals), width)]
-    fields += [(both, 1), (counts, 0 if masks else 4)]
-    for record in map(sorted, records):
-        fields.append((sum(1 << j for j, _ in record), symbols) if masks else (len(record), counts))
+    fields = [(masks, 2), (width - 1, 4), (symbols - 1, 4), (1, width), (finals, width)]
+    fields += [(both, 1), (counts, 0 if masks else 4)]  # each is a value and its number of bits
+    for record in records:
+        fields.append((mask_of(dict(record)), symbols) if masks else (len(record), counts))
         for symbol, after in record:
             fields += [(symbol, 0 if masks else (symbols - 1).bit_length()), (after, width)]
     bits = "".join(f"{value:0{size}b}" for value, size in fields if size)

@@ -22,6 +22,8 @@ from satdoku.rules.chaos import REGION
 MAX_SIDE = 16  # and the most values
 MOST_CELLS = 1000
 LACKS = {"DGC": "row_lacks", "DGR": "column_lacks", "DGB": "box_lacks"}
+#: Where a cell lies in ISS: its `layer` is the name of its group, and that of the grid is empty.
+Place = Cell
 _INDICES = "123456789abcdefg"
 _SHAPE = re.compile(r"([0-9]{1,2})x([0-9]{1,2})(?:~(?:([0-9]+)-)?([0-9]{1,2})?(?:~(Sudoku|Raw))?)?")
 
@@ -35,14 +37,6 @@ class Shape(NamedTuple):
     width: int = 9
     values: range = range(1, 10)
     raw: bool = False
-
-
-class Place(NamedTuple):
-    """Where a cell lies in its group. The grid is the group with no name."""
-
-    group: str
-    row: int
-    column: int
 
 
 def _shape(token: Token) -> Shape:
@@ -67,10 +61,10 @@ def _group(
     """A group's cells by place, and its places by name."""
     cells, places = {}, {}
     for index in range(count):
-        place = Place(name, *divmod(index, width))
-        cells[place] = Cell(place.row, place.column).on(layer)
+        place = Cell(*divmod(index, width)).on(name)
+        cells[place] = place.on(layer)
         numbered = f"{name}{index + 1}" if count > 1 else name
-        places[numbered if name else cell_name(*place[1:]).upper()] = place
+        places[numbered if name else cell_name(*place).upper()] = place
     return cells, places
 
 
@@ -183,9 +177,10 @@ class Layout:
         is_classic = height == width == self.region_size >= MIN_SIZE and not raw
         is_classic &= values == range(1, width + 1)
         is_classic &= not {"NoBoxes", "ChaosConstruction", "RegionSumLine"} & set(self.last)
+        no_box = None if is_classic else "none"  # 7x7 as we read it
         return shared_board(
             (height, width),
-            self.box if self.has_boxes else None if is_classic else "none",  # 7x7 as we read it
+            self.box if self.has_boxes else no_box,
             regions=tuple(label.get(self.cells[p]) for p in self.groups[""]) if label else None,
             values=values,
             grids=() if raw else None,
@@ -214,15 +209,15 @@ def _shape_token(board: Board) -> str:
         high - low < MAX_SIDE, f"ISS's values are within 1 to 16 or 0 to 15, not {span(values)}"
     )
     require(len(board.variables) <= MOST_CELLS, f"ISS takes {MOST_CELLS:,} cells, with all layers")
-    stated = f"0-{high}" if low == 0 else "" if high == board.size else str(high)
+    stated = f"0-{high}" if low == 0 else str(high)
+    if (low, high) == (1, board.size):
+        stated = ""
     kind = "" if (0, 0, height, width) in board.grids else "Raw"
     return f".Shape~{height}x{width}~{stated}~{kind}".rstrip("~")
 
 
 def _region_tokens(shape: str, board: Board, chaos: int | None) -> list[str]:
     """As boxes or as a jigsaw, if either reads back as the board's regions."""
-    if shape.endswith("Raw"):
-        return []
 
     def sized(size: int) -> list[str]:
         return [] if size == board.size else [f".RegionSize~{size}"]
@@ -251,33 +246,39 @@ def _var_token(layer: Layer, board: Board, taken: Container[str]) -> tuple[str, 
     return name, f".Var~{name[1:]}~{label}~{size}"
 
 
+def _rule_tokens(puzzle: Puzzle, shape: str) -> tuple[list[str], dict[str, str]]:
+    """Those for the regions, and for rules that bring groups; and each such group's layer."""
+    board, kinds = puzzle.board, set(map(type, puzzle.rules))
+    if shape.endswith("Raw"):
+        return [], {}
+    sizes = [r.size or board.size for r in puzzle.rules if type(r) is rules.ChaosConstruction]
+    if sizes and sizes[-1] > 1:  # 1 is too small for ISS's own type
+        return [*_region_tokens(shape, board, sizes[-1]), ".ChaosConstruction"], {"CC": REGION}
+    tokens = _region_tokens(shape, board, None)
+    usual = board.box and board.box == tiling_box(board.size, board.height, board.width)
+    if (
+        rules.Doppelganger in kinds
+        and board.values[-1] == board.size
+        and (usual or not board.boxes)
+    ):
+        groups = {name: own for name, own in LACKS.items() if usual or name != "DGB"}
+        return [*tokens, ".Doppelganger"], groups
+    return tokens, {}
+
+
 def heading(puzzle: Puzzle) -> tuple[list[str], Layout]:
     """The tokens, and their layout, whose groups stand for the puzzle's own layers."""
     board, shape = puzzle.board, _shape_token(puzzle.board)
-    kinds = {type(rule): rule for rule in puzzle.rules if not shape.endswith("Raw")}
-    chaos = kinds.get(rules.ChaosConstruction)
-    size = (chaos.size or board.size) if isinstance(chaos, rules.ChaosConstruction) else None
-    if size == 1:  # too small for ISS's own type
-        chaos = size = None
-    tokens = [shape, *_region_tokens(shape, board, size)]
-    groups = {}
-    if chaos:
-        tokens.append(".ChaosConstruction")
-        groups["CC"] = REGION
-    usual = board.box == tiling_box(board.size, board.height, board.width) and board.box
-    if rules.Doppelganger in kinds and board.values[-1] == board.size and not chaos:
-        if usual or not board.boxes:
-            tokens.append(".Doppelganger")
-            groups |= {name: own for name, own in LACKS.items() if usual or name != "DGB"}
+    tokens, groups = _rule_tokens(puzzle, shape)
     for layer in board.layers:
         if layer.name not in groups.values():
             group, token = _var_token(layer, board, groups)
             groups[group] = layer.name
             tokens.append(token)
-    if (ranks := [r for r in puzzle.rules if type(r) is rules.FullRank]) and kinds:
-        if all(rank.ties for rank in ranks) and rules.DistinctRanks not in kinds:
-            tokens.append(".FullRankTies~any")
-    layout = _layout(tokens)
+    ties = {rule.ties for rule in puzzle.rules if type(rule) is rules.FullRank}
+    if ties == {True} and rules.DistinctRanks() not in puzzle.rules:
+        tokens.append(".FullRankTies~any")
+    layout = _layout([shape, *tokens])
     for group, name in groups.items():
         layout.rename(group, board.cells_of(name))
-    return tokens, layout
+    return [shape, *tokens], layout

@@ -25,6 +25,7 @@ from satdoku.formats.record import Hints, Record, attempt, whole
 from satdoku.model.cell import Cell
 from satdoku.model.puzzle import Puzzle, Unread
 from satdoku.model.rule import Rule
+from satdoku.rules.base import require
 
 MOST_ARGUMENTS = 500_000  # of all tokens together, with each copy that `Replicate` makes
 _STRICT = {"WhiteDot": "StrictKropki", "BlackDot": "StrictKropki", "X": "StrictXV", "V": "StrictXV"}
@@ -58,15 +59,17 @@ def _check_types(tokens: Sequence[Token], layout: Layout, around: Sequence[str] 
         _check_types(token.children, layout, [*around, kind])
 
 
-def _shifts(token: Token, layout: Layout) -> list[Place]:
-    """How far `Replicate` moves each copy."""
+def _shifts(token: Token, layout: Layout, outer: Place | None = None) -> list[Place]:
+    """How far `Replicate` moves each copy, if the one around it moves it by `outer`."""
     with token.blamed():
         key, name, *_ = *token.arguments, "", ""
         origin = layout.place(name or "R1C1")
-        group = layout.groups[origin.group]
+        group = layout.groups[origin.layer]
         after = group[group.index(origin) :]
         targets = [after[index] for index in places_in(key, len(after))]
-    return [Place(t.group, t.row - origin.row, t.column - origin.column) for t in targets]
+        is_inside = not outer or outer.layer == origin.layer
+        require(is_inside, "its origin is not in the group that is replicated")
+    return [target.moved(*origin.towards(outer or Cell(0, 0))) for target in targets]
 
 
 def _size(tokens: Iterable[Token], layout: Layout) -> int:
@@ -109,7 +112,8 @@ class _Builder:
         if token.type in ("And", "Container"):
             return self.together(token.children, shift)
         if token.type == "Replicate":
-            return [r for s in self._copies(token, shift) for r in self.together(token.children, s)]
+            copies = _shifts(token, self.layout, shift)
+            return [rule for own in copies for rule in self.together(token.children, own)]
         if token.type == "Or":
             branches = [self.rules_of(c, shift) for c in token.children if not _is_empty(c)]
             if not all(branches):
@@ -120,14 +124,6 @@ class _Builder:
                 made = rules_for(token.type, token.arguments, self.layout, shift)
         self.made += ((token, rule) for rule in made)
         return made
-
-    def _copies(self, token: Token, outer: Place | None) -> Iterator[Place]:
-        for group, down, right in _shifts(token, self.layout):
-            if outer and outer.group != group:
-                raise token.error("its origin is not in the group that is replicated")
-            if outer:
-                down, right = down + outer.row, right + outer.column
-            yield Place(group, down, right)
 
 
 def _is_empty(token: Token) -> bool:

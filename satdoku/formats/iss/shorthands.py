@@ -53,7 +53,8 @@ def _short_killer(text: str) -> str | None:
 def _long_killer(text: str) -> str | None:
     if not text.startswith("3x3:"):
         return None
-    if not (match := re.fullmatch(r"3x3:(d?):k:((?:[0-9]{1,6}:){80}[0-9]{1,6}):?", text)):
+    match = re.fullmatch(r"3x3:(d?):k:((?:[0-9]{1,6}:){80}[0-9]{1,6}):?", text)
+    if not match:
         raise PuzzleError("this killer needs `3x3::k:` or `3x3:d:k:`, and then 81 numbers")
     cages: dict[int, tuple[int, list[int]]] = {}
     for place, item in enumerate(match[2].split(":")):

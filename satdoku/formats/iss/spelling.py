@@ -4,6 +4,7 @@ They are proposals. The writer takes one only if reading it gives the rule back.
 writes the rule's `primitives`.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -16,6 +17,7 @@ from satdoku.model.board import Board
 from satdoku.model.cell import Cell
 from satdoku.model.primitives import AllDifferent, Automaton, Primitive
 from satdoku.model.rule import Rule, names_of
+from satdoku.rules.base import in_one_unit
 from satdoku.rules.chaos import REGION
 from satdoku.rules.outside import Outside
 
@@ -30,6 +32,7 @@ _TOKENS = {
     rules.SumLine: "SumLine~{total}~{cells} SumLine~{total}~{cells}~LOOP",
     rules.XV: "X~{cells} V~{cells}",
 }
+_COUNTS = rules.Contains | rules.LookAndSay | rules.CountingCircles | rules.CountDistinct
 
 
 def _words(field: Any) -> Sequence[object]:
@@ -110,6 +113,30 @@ def essence(rule: Rule, board: Board) -> object:
     if isinstance(rule, rules.Sandwich | rules.LittleKiller):
         return type(rule), rule.value, sorted(rule.scope(board))
     return normal(rule, board)
+
+
+def _has_twice(cells: Sequence[Cell]) -> bool:
+    return len(set(cells)) < len(cells)
+
+
+def is_misread(rule: Rule, board: Board, values: Sequence[int], in_block: bool) -> bool:
+    """Whether a fault of ISS's would show in the rule's own type. `values` are those of its grid."""
+    match rule:
+        case rules.Sandwich(value=total) | rules.Lunchbox(total=total):
+            return 0 in values or total > sum(values[1:-1])  # it miscounts, or crashes
+        case rules.Skyscraper():  # it crashes
+            return rule.value > len(rule.scope(board))
+        case rules.RellikCage():  # it refuses one in an `Or`, unless its cells differ anyway
+            return in_block and not in_one_unit(board, rule.cells)
+        case rules.SumLine(loop=True):  # it refuses a ring of zeros
+            return all(0 in board.values_of(cell) for cell in rule.cells)
+        case rules.ChaosArrow():  # it miscounts arms that overlap
+            return _has_twice([cell for arm in rule.arms for cell in arm[1:]])
+        case rules.Regex():  # it lets `(12*)?` match 22
+            return bool(re.search(r"[*+}]\s*\)", rule.pattern))
+        case rules.SameValues():  # it may never end, here and below
+            return any(map(_has_twice, rule.groups))
+    return isinstance(rule, _COUNTS | rules.Between) and _has_twice(rule.cells)
 
 
 def _rellik(cells: Sequence[Cell], total: int) -> Automaton:

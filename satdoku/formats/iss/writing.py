@@ -3,20 +3,19 @@
 A rule goes as ISS's own type if that reads back as the rule, and otherwise as its primitives.
 """
 
-import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 from urllib.parse import quote
 
 from satdoku import rules
-from satdoku.errors import InputError, OptionError, PuzzleError
+from satdoku.errors import InputError, OptionError, PuzzleError, blamed
 from satdoku.formats.editors.detect import ADDRESS
 from satdoku.formats.iss import keys
 from satdoku.formats.iss.automata import BY_NUMBER, folded, ignores_labels
 from satdoku.formats.iss.constraints import NOT_RAW, ON_CELLS, OUTSIDE, rules_for
 from satdoku.formats.iss.layout import cell_name, heading
-from satdoku.formats.iss.spelling import essence, normal, primitives, spellings
+from satdoku.formats.iss.spelling import essence, is_misread, normal, primitives, spellings
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, digits_of, pieces_of
 from satdoku.model.primitives import (
@@ -33,25 +32,47 @@ from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule, units
 from satdoku.problem.lowering import labelling
 from satdoku.rules.base import require
-from satdoku.rules.choices import Compound
+from satdoku.rules.choices import Compound, leaves
 from satdoku.rules.dots import Negative
 
-_NEVER = [".Or", ".End"]
 # Types whose meaning hangs on the range of values, and on the regions.
 _BY_RANGE = {"Entropic", "EqualityCage", "GlobalEntropy", "FullRank", "FullRankTies"}
 _BY_REGIONS = {"RegionSumLine", "DisjointSets", "RegionSameValues"}
 _SUMS = rules.Cage, rules.XV, rules.Zipper  # which need not lower to a `Linear`
-_COUNTS = rules.Contains | rules.LookAndSay | rules.CountingCircles | rules.CountDistinct
-_MISREAD_PATTERN = re.compile(r"[*+}]\s*\)")  # ISS lets `(12*)?` match 22
 
 
-def _block(kind: str, tokens: Sequence[str]) -> list[str]:
-    return [f".{kind}", *tokens, ".End"]
+def _slot(token: str) -> Hashable:
+    """The place of a clue of which ISS keeps only the last."""
+    kind, *arguments = token[1:].split("~", 3)
+    if kind in ("Sandwich", "LittleKiller"):
+        return kind, arguments[1]
+    if kind in OUTSIDE:
+        return kind, arguments[0], not arguments[1]
+    return (kind, arguments[0]) if kind == "Quad" else None
 
 
-def _either(branches: Iterable[Sequence[str]]) -> list[str]:
-    each = (own if len(own) == 1 else _block("And", own) for own in branches)
-    return _block("Or", [token for own in each for token in own])
+def _together(tokens: Iterable[str]) -> str:
+    """Tokens that all hold, a line each. Successive ones with one key and name become one."""
+    lines, taken = [], set()
+    for key, run in groupby(tokens, lambda token: "~".join(token.split("~", 3)[:3])):
+        if key.startswith((".Pair", ".NFA")):
+            lines.append(f"{key}~" + "~~".join(token.split("~", 3)[3] for token in run))
+            continue
+        for token in run:
+            slot = _slot(token)
+            lines.append(_all_of([token]) if slot and slot in taken else token)
+            taken.add(slot)
+    return "\n".join(lines)
+
+
+def _all_of(tokens: Sequence[str]) -> str:
+    return f".And\n{_together(tokens)}\n.End" if tokens else ".And\n.End"
+
+
+def _either(branches: Iterable[Sequence[str]]) -> str:
+    """A block counts as one token, but stands in an `And` where it is a branch."""
+    each = (own[0] if len(own) == 1 and "\n" not in own[0] else _all_of(own) for own in branches)
+    return "\n".join([".Or", *each, ".End"])
 
 
 def _hidden_in(part: Primitive) -> set[Hidden]:
@@ -66,17 +87,10 @@ def _clusters(parts: Sequence[Primitive]) -> list[list[Primitive]]:
     return alone + [[parts[place] for place in sorted(places)] for places in joined]
 
 
-def _nested(listed: Iterable[Rule]) -> Iterator[Rule]:
-    for rule in listed:
-        if isinstance(rule, Compound):
-            yield from (*rule.rules, *_nested(rule.rules))
-
-
 def _has_sum(rule: Rule, board: Board) -> bool:
     """Whether ISS may find a plain sum in what is written for a rule."""
-    if isinstance(rule, Compound):
-        return any(_has_sum(own, board) for own in rule.rules)
-    return isinstance(rule, _SUMS) or any(map(_is_sum, rule.lower(board)))
+    inner = (own for own, _ in leaves([rule]))
+    return any(isinstance(own, _SUMS) or any(map(_is_sum, own.lower(board))) for own in inner)
 
 
 def _is_sum(part: Primitive) -> bool:
@@ -92,7 +106,7 @@ class _Writer:
         self.rules = self._with_sums_apart(puzzle.rules)
         cells = self.layout.cells
         self.names = {
-            cells[place]: name if place.group else cell_name(*place[1:])
+            cells[place]: name if place.layer else cell_name(*place)
             for name, place in self.layout.places.items()
         }
         self.groups = {cells[own[0]].layer: name for name, own in self.layout.groups.items()}
@@ -145,8 +159,12 @@ class _Writer:
         for rule in self.puzzle.rules if "CC" in self.layout.groups else ():
             require(ignores_labels(rule, board), f"{rule}: {BY_NUMBER}")
         strict, covered = self._strict()
-        kept = (rule for rule in self.rules if rule not in covered)
-        return [*tokens, *strict, *self.together(kept, False)]
+        tokens += strict
+        for rule in self.rules:
+            if rule not in covered:
+                with blamed(str(rule)):
+                    tokens += self.rule(rule, False)
+        return tokens
 
     def _limits(self) -> Iterator[tuple[Cell, Sequence[int]]]:
         board, masks = self.board, self.puzzle.domains()
@@ -160,6 +178,7 @@ class _Writer:
     def _strict(self) -> tuple[list[str], list[Rule]]:
         """The tokens for negative rules, where ISS would exempt the same pairs; and those rules."""
         tokens, covered, listed = list[str](), list[Rule](), self.rules
+        nested = [own for own, _ in leaves(rule for rule in listed if isinstance(rule, Compound))]
         for token in ".StrictKropki", ".StrictXV", ".AntiConsecutive":
             wanted = [rule for rule in self.read(token) or () if isinstance(rule, Negative)]
             marks = [rule for rule in listed if isinstance(rule, wanted[0].lifted_by)]
@@ -167,25 +186,12 @@ class _Writer:
                 fits = not marks
             else:
                 fits = all(self.own_type(mark, False) for mark in marks)
-                fits &= not any(isinstance(rule, wanted[0].lifted_by) for rule in _nested(listed))
+                fits &= not any(isinstance(rule, wanted[0].lifted_by) for rule in nested)
             needed = [rule.among(listed) for rule in wanted]
             if fits and all(rule in listed and rule not in covered for rule in needed):
                 tokens.append(token)
                 covered += needed
         return tokens, covered
-
-    def together(self, listed: Iterable[Rule], in_block: bool) -> list[str]:
-        tokens, taken = [], set()
-        for rule in listed:
-            try:
-                own = self.rule(rule, in_block)
-            except PuzzleError as error:
-                raise PuzzleError(str(error) if in_block else f"{rule}: {error}") from None
-            if (slot := _slot(own)) and slot in taken:  # or it would replace the earlier clue
-                own = _block("And", own)
-            taken.add(slot)
-            tokens += own
-        return tokens
 
     def own_type(self, rule: Rule, in_block: bool) -> str | None:
         board = self.board
@@ -212,34 +218,17 @@ class _Writer:
             cells = rule.scope(board) if kind == "Entropic" else ()
             ranges = [board.digits, *map(board.values_of, cells)]
             return any(tuple(own) != values for own in ranges)
-        if isinstance(rule, rules.Sandwich | rules.Lunchbox):  # ISS miscounts with a 0
-            total = rule.value if isinstance(rule, rules.Sandwich) else rule.total
-            return 0 in values or total > sum(values[1:-1])  # and crashes on too high a total
-        if isinstance(rule, rules.Skyscraper):  # likewise
-            return rule.value > len(rule.scope(board))
-        if isinstance(rule, rules.SameValues):  # ISS may never end if a group lists a cell twice
-            return any(len(set(group)) < len(group) for group in rule.groups)
-        if kind == "RellikCage" and in_block:
-            return not any(set(rule.scope(board)) <= set(unit.cells) for unit in units(board))
-        if isinstance(rule, rules.SumLine) and rule.loop:  # ISS refuses a ring of zeros
-            return all(0 in board.values_of(cell) for cell in rule.cells)
-        if isinstance(rule, _COUNTS | rules.Between):  # ISS may never end if a cell comes twice
-            return len(set(rule.cells)) < len(rule.cells)
-        if isinstance(rule, rules.ChaosArrow):  # ISS miscounts arms that overlap
-            beyond = [cell for arm in rule.arms for cell in arm[1:]]
-            if len(set(beyond)) < len(beyond):
-                return True
-        if kind in ("ChaosArrow", "ChaosCount"):
-            return "CC" not in self.layout.groups
-        return isinstance(rule, rules.Regex) and bool(_MISREAD_PATTERN.search(rule.pattern))
+        if kind in ("ChaosArrow", "ChaosCount") and "CC" not in self.layout.groups:
+            return True
+        return is_misread(rule, board, values, in_block)
 
     def rule(self, rule: Rule, in_block: bool) -> list[str]:
         if token := self.own_type(rule, in_block):
             return [] if token in self.head else [token]
         if type(rule) is rules.Either:
-            return _either(self.rule(branch, True) for branch in rule.rules)
+            return [_either(self.rule(branch, True) for branch in rule.rules)]
         if type(rule) is rules.AllOf:
-            return self.together(rule.rules, in_block)
+            return [token for own in rule.rules for token in self.rule(own, in_block)]
         if type(rule) is rules.RegionSameValues:  # its own primitives fold into too much
             most = max(len(unit.cells) for unit in units(self.board))
             houses = tuple(unit.cells for unit in units(self.board) if len(unit.cells) == most)
@@ -302,19 +291,21 @@ class _Writer:
                 require(self._has_member(part, parts), "in ISS a connected piece cannot be empty")
                 tokens.append(self._connected(layer, part.values))
             elif isinstance(part, AnyOf) and len(cluster) == 1:
-                tokens += _either(self.parts(branch, True) for branch in part.branches)
-            elif not _hidden_in(part) and (direct := self._direct(part)):
-                tokens += direct
+                tokens.append(_either(self.parts(branch, True) for branch in part.branches))
             else:
-                cells, machine = folded(cluster, self.board)
-                if not machine.start:
-                    tokens += _NEVER
-                elif cells:
-                    tokens.append(self._nfa(machine, cells))
+                tokens += self._direct(part) or self._folded(cluster)
         return tokens
+
+    def _folded(self, parts: Sequence[Primitive]) -> list[str]:
+        cells, machine = folded(parts, self.board)
+        if not machine.start:
+            return [_either([])]
+        return [self._nfa(machine, cells)] if cells else []
 
     def _direct(self, part: Primitive) -> list[str]:
         cells = [cell for cell in part.cells if isinstance(cell, Cell)]
+        if len(cells) < len(part.cells):
+            return []
         if isinstance(part, AllDifferent) and 0 < len(cells) <= len(self.layout.values):
             return [self.token("AllDifferent", *cells)]
         if isinstance(part, Table) and len(set(cells)) == 1:
@@ -328,38 +319,13 @@ class _Writer:
         return []
 
 
-def _slot(tokens: Sequence[str]) -> Hashable:
-    """The place of a clue of which ISS keeps only the last."""
-    kind, *arguments = tokens[0][1:].split("~") if len(tokens) == 1 else [""]
-    if kind in ("Sandwich", "LittleKiller"):
-        return kind, arguments[1]
-    if kind in OUTSIDE:
-        return kind, arguments[0], not arguments[1]
-    return (kind, arguments[0]) if kind == "Quad" else None
-
-
 def _label(name: str) -> str:
     return "_" + quote(name, safe="").replace(".", "%2E").replace("~", "%7E")
 
 
-def _sharing_keys(tokens: Iterable[str]) -> Iterator[str]:
-    """Successive lines with one key and name become one token, except among the branches of an `Or`."""
-    opened = [".And"]
-    for key, run in groupby(tokens, lambda token: "~".join(token.split("~", 3)[:3])):
-        if key.startswith((".Pair", ".NFA")) and opened[-1] != ".Or":
-            yield f"{key}~" + "~~".join(token.split("~", 3)[3] for token in run)
-            continue
-        for token in run:
-            if token in (".Or", ".And"):
-                opened.append(token)
-            elif token == ".End":
-                opened.pop()
-            yield token
-
-
-def _tokens(puzzle: Puzzle) -> list[str]:
+def _text(puzzle: Puzzle) -> str:
     try:
-        return list(_sharing_keys(_Writer(puzzle).all_tokens()))
+        return _together(_Writer(puzzle).all_tokens())
     except (PuzzleError, InputError) as error:
         cause = error.cause if isinstance(error, InputError) else error
         raise OptionError(f"the iss format cannot hold this puzzle: {cause}") from None
@@ -367,12 +333,11 @@ def _tokens(puzzle: Puzzle) -> list[str]:
 
 def to_iss(puzzle: Puzzle) -> str:
     title = "".join(filter(str.isprintable, " ".join(puzzle.title.split())))
-    text = "\n".join(_tokens(puzzle))
-    return f"# {title}\n{text}" if title else text
+    return f"# {title}\n{_text(puzzle)}" if title else _text(puzzle)
 
 
 def to_link(puzzle: Puzzle) -> str:
-    return ADDRESS + quote("".join(_tokens(puzzle)), safe="")
+    return ADDRESS + quote(_text(puzzle).replace("\n", ""), safe="")
 
 
 def is_read_back(back: Puzzle, puzzle: Puzzle) -> bool:
