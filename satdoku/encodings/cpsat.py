@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
 from satdoku.arguments import PuzzleLike, to_puzzle
 from satdoku.deadline import NEVER, Deadline
 from satdoku.encodings.cnf.constraints import Target, Writer
-from satdoku.encodings.cnf.formula import model_grid
 from satdoku.encodings.cnf.options import CnfOptions
-from satdoku.encodings.models import ModelChoice, require_model, written_by
-from satdoku.errors import PuzzleError, SolverError
-from satdoku.model.cell import CellLike, digits_of, span
+from satdoku.encodings.models import ModelChoice, SolverModel
+from satdoku.errors import SolverError
+from satdoku.model.cell import CellLike, digits_of
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
-from satdoku.problem.lowering import problem_of
 from satdoku.problem.objective import Weights, objective_if_any
 from satdoku.problem.problem import (
     Choice,
@@ -42,10 +40,10 @@ class _Clauses(Target):
 
     def __init__(self, encoded: CpSatModel) -> None:
         self.encoded, self.variables = encoded, encoded.model.proto.variables
-        self.text: list[str] = []
+        self.text = encoded._text
 
     def literal(self, variable: int, value: int) -> int:
-        return self.encoded._booleans_of(variable)[value] + 1
+        return self.encoded._choices_of(variable)[value] + 1
 
     def variable(self) -> int:
         self.variables.add().domain.extend([0, 1])
@@ -58,7 +56,7 @@ class _Clauses(Target):
         self.add(literals, "at_most_one")
 
 
-class CpSatModel:
+class CpSatModel(SolverModel):
     """`model` is the `CpModel`. Add constraints of your own over `cell(...)` and `literal(...)`,
     solve, and `decode`.
 
@@ -75,25 +73,22 @@ class CpSatModel:
     ) -> None:
         from ortools.sat.python import cp_model
 
-        require_model(model)
-        self.puzzle = puzzle
+        super().__init__(puzzle, model, True, deadline)
         self.model: CpModel = cp_model.CpModel()
-        self.integers: list[int] = []
         self._integers: dict[int, IntVar] = {}
-        self._problem = problem = problem_of(puzzle, deadline, implied=True, fitted=True)
-        self._domains = problem.open_domains()
-        #: Per variable of the problem, the index of the Boolean for each open value, once made.
-        self.choices: list[dict[int, int]] = [{} for _ in self._domains]
+        self._text: list[str] = []  # constraints that wait to be parsed
         self._parse("variables{domain:[1,1]}")  # the constant true stands in for every given
-        target = _Clauses(self)
-        clauses = Writer(target, problem, self._domains, deadline, CnfOptions(implied=True))
+        options = CnfOptions(implied=True)
+        self._clauses = Writer(_Clauses(self), self._problem, self._domains, deadline, options)
         if model == "boolean":
-            self._write_booleans(clauses, target.text)
+            self._add_booleans()
         else:
-            self._write_integers(clauses, model)
-        for start in range(0, len(target.text), 20_000):
+            self._add_integers()
+        self._write(self._problem.constraints)
+        while self._text:
             deadline.check()
-            self._parse("".join(target.text[start : start + 20_000]))
+            self._parse("".join(self._text[:20_000]))
+            del self._text[:20_000]
         if objective:
             self._write_objective(objective)
 
@@ -114,7 +109,7 @@ class CpSatModel:
         if not self.model.proto.merge_text_format(text):
             raise SolverError("OR-Tools did not accept the model")
 
-    def _write_booleans(self, clauses: Writer, text: list[str]) -> None:
+    def _add_booleans(self) -> None:
         problem, top = self._problem, 1
         for variable, domain in enumerate(self._domains):
             if problem.is_given(variable):
@@ -123,32 +118,28 @@ class CpSatModel:
                 self.choices[variable] = {d: i for i, d in enumerate(digits_of(domain), top)}
                 top += domain.bit_count()
         self._parse("variables{domain:[0,1]}" * (top - 1))
-        text += (_group("exactly_one", list(row.values())) for row in self.choices)
-        for constraint in problem.constraints:
-            clauses.deadline.check()
-            if isinstance(constraint, Distinct):
-                text += self._all_different(constraint)
-            elif isinstance(constraint, Total) and not _is_cage(constraint):
-                self._linear(constraint)
-            else:
-                clauses.write(constraint)
+        self._text += (_group("exactly_one", list(row.values())) for row in self.choices)
 
-    def _write_integers(self, clauses: Writer, model: ModelChoice) -> None:
-        problem = self._problem
+    def _add_integers(self) -> None:
         every = [self._integer(variable).index for variable in range(len(self._domains))]
-        self.integers = every[: problem.answers]
+        self.integers = every[: self._problem.answers]
         if not all(self._domains):
-            clauses.add([])
-        for constraint in problem.constraints:
-            clauses.deadline.check()
-            if not written_by(model, self, problem, constraint):
-                self._constrain(constraint, 0, clauses)
+            self._clauses.add([])
 
-    def _constrain(self, constraint: Constraint, when: int, clauses: Writer) -> None:
-        """One of CP-SAT's own constraints if it has one, or else clauses. `when` is the index of
-        the selector of the branch that the constraint is in, or 0 for "always"."""
-        clauses.deadline.check()
-        cells = [self._integers[variable] for variable in constraint.variables]
+    def _constrain(self, constraint: Constraint, when: int) -> None:
+        """One of CP-SAT's own constraints if it has one that suits the model, or else clauses."""
+        if self.integers:
+            self._on_integers(constraint, when)
+        elif isinstance(constraint, Distinct):
+            self._text += self._all_different(constraint)
+        elif isinstance(constraint, Total) and not _is_cage(constraint):
+            self._linear(constraint)
+        else:
+            self._clauses.write(constraint)
+
+    def _on_integers(self, constraint: Constraint, when: int) -> None:
+        self._deadline.check()
+        cells, clauses = [self._integers[v] for v in constraint.variables], self._clauses
         is_plain = not when and len(set(constraint.variables)) == len(cells)
         match constraint:
             case Total():
@@ -166,7 +157,7 @@ class CpSatModel:
                 clauses.add([-when - 1, *selectors])
                 for selector, branch in zip(selectors, constraint.branches, strict=True):
                     for part in branch:
-                        self._constrain(part, selector - 1, clauses)
+                        self._on_integers(part, selector - 1)
             case _ if when:
                 clauses.write_if(when + 1, [constraint])
             case _:
@@ -179,9 +170,9 @@ class CpSatModel:
                 integer = self._integer(variable).index
                 terms[integer] = terms.get(integer, 0) + total.weights[place]
                 continue
-            for value, boolean in self._booleans_of(variable).items():
+            for value, boolean in self._choices_of(variable).items():
                 terms[boolean] = terms.get(boolean, 0) + total.worth(place, value)
-        low, high = (max(-(1 << 50), min(bound, 1 << 50)) for bound in (total.low, total.high))
+        low, high = total.low, total.high
         constraint = self.model.proto.constraints.add()
         constraint.enforcement_literal.extend([when] if when else [])
         linear = constraint.linear
@@ -199,11 +190,7 @@ class CpSatModel:
 
     def literal(self, cell: CellLike, digit: int) -> IntVar:
         """The Boolean "the cell holds the digit"; a constant if the givens settle it."""
-        index = self.puzzle.board.index(cell)
-        if digit not in (known := digits_of(self._problem.ranges[index])):
-            raise PuzzleError(f"the digits run from {span(known)}, not {digit}")
-        boolean = self._booleans_of(index).get(digit)
-        if boolean is None:
+        if (boolean := self._choice(cell, digit)) is None:
             return self.model.new_constant(0)
         return self.model.get_bool_var_from_proto_index(boolean)
 
@@ -222,8 +209,7 @@ class CpSatModel:
             self._tie(index)
         return self._integers[index]
 
-    def _booleans_of(self, index: int) -> dict[int, int]:
-        """The Boolean for each open value. The integer model makes them on first use."""
+    def _choices_of(self, index: int) -> dict[int, int]:
         if not (row := self.choices[index]):
             for digit in digits_of(self._domains[index]):
                 is_given = self._problem.is_given(index)
@@ -239,10 +225,8 @@ class CpSatModel:
 
     def block(self, grid: Grid, part: Sequence[int] = ()) -> None:
         """Add the no-good "not this grid", or "not these of its values"."""
-        places = part or range(len(grid.values))
-        chosen = [self._booleans_of(i).get(grid.values[i]) for i in places]
-        if None not in chosen:
-            negated = [-boolean - 1 for boolean in chosen if boolean]
+        if (chosen := self._chosen(grid, part)) is not None:
+            negated = [-boolean - 1 for boolean in chosen]
             self.model.proto.constraints.add().bool_or.literals.extend(negated or [-1])
 
     def decode(self, solver: CpSolver) -> Grid:
@@ -251,15 +235,6 @@ class CpSatModel:
         if not values:
             raise SolverError("the solver holds no solution")
         return self.grid_from(values.__getitem__)
-
-    def grid_from(self, value_of: Callable[[int], int]) -> Grid:
-        """The grid for the values of the variables, which are known by their index."""
-        if self.integers:
-            found = zip(map(value_of, self.integers), self._problem.ranges, strict=False)
-            values = ([value] if value in digits_of(mask) else [] for value, mask in found)
-            return model_grid(self.puzzle.board, values)
-        held = ([digit for digit, x in row.items() if value_of(x)] for row in self.choices)
-        return model_grid(self.puzzle.board, held)
 
     def named(self) -> CpSatModel:
         """This model with names on its Booleans, which only a reader needs."""

@@ -5,21 +5,19 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import combinations, pairwise
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from satdoku.arguments import PuzzleLike, to_puzzle
 from satdoku.deadline import NEVER, Deadline
 from satdoku.encodings.cnf.constraints import Target, Writer
-from satdoku.encodings.cnf.formula import model_grid
 from satdoku.encodings.cnf.options import CnfOptions
-from satdoku.encodings.models import ModelChoice, require_model, written_by
-from satdoku.errors import OptionError, PuzzleError
-from satdoku.model.cell import CellLike, digits_of, span
+from satdoku.encodings.models import ModelChoice, SolverModel
+from satdoku.errors import OptionError
+from satdoku.model.cell import CellLike, digits_of
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.options import require_choice
 from satdoku.problem.graph import needs
-from satdoku.problem.lowering import problem_of
 from satdoku.problem.numbering import NUMBERINGS, booleans
 from satdoku.problem.objective import Weights, objective_if_any
 from satdoku.problem.problem import (
@@ -30,7 +28,6 @@ from satdoku.problem.problem import (
     Objective,
     Partners,
     Paths,
-    Piece,
     Total,
 )
 
@@ -79,7 +76,7 @@ class _Rows(Target):
         self.add(literals, "<=")
 
 
-class IntegerProgram:
+class IntegerProgram(SolverModel):
     """Variables and linear constraints. A variable is binary, unless it has `bounds`.
 
     The boolean model has a variable per candidate, numbered as in the direct CNF encodings. The
@@ -97,20 +94,16 @@ class IntegerProgram:
         model: ModelChoice = "boolean",
         objective: Objective | None = None,
     ) -> None:
-        require_model(model)
-        self.puzzle, self.top = puzzle, 0
+        super().__init__(puzzle, model, reduce, deadline)
+        problem, self.top = self._problem, 0
         cell, digit = puzzle.board.nouns
         self._has_one, self._its_value = f"each {cell} has one {digit}", f"a {cell}'s {digit}"
         self.names: dict[int, str] = {}
         self.bounds: dict[int, tuple[int, int]] = {}
         self.rows: list[Inequality] = []
-        self.choices: list[dict[int, int]] = []  # per cell: digit -> variable, or 0 for "true"
-        self.integers: list[int] = []  # per cell: its variable, or 0 for a given that has none
-        self.value_terms: Terms = []  # the same as one term each, for hidden variables too
+        self.value_terms: Terms = []  # in the integer model, each variable's value as one term
         self.objective: dict[int, int] = {}
         self.sense = objective.sense if objective else "minimize"
-        self._problem = problem = problem_of(puzzle, deadline, implied=reduce, fitted=reduce)
-        self._domains = problem.open_domains() if reduce else list(problem.ranges)
         if model == "boolean":
             self._add_booleans(reduce, numbering)
         elif numbering == "standard":
@@ -118,17 +111,13 @@ class IntegerProgram:
         else:
             raise OptionError(f"the {numbering} numbering is for the boolean model only")
         self._clauses = Writer(_Rows(self), problem, self._domains, deadline, CnfOptions())
-        for constraint in problem.distinct + problem.others:
-            deadline.check()
-            self._label = str(constraint.rule)
-            if not written_by(model, self, problem, constraint):
-                self._constrain(constraint, 0)
+        self._write(problem.distinct + problem.others)
         if objective:
             self._add_objective(objective)
 
     def _add_objective(self, objective: Objective) -> None:
         """Few formats take a constant, so what the givens add is the weight of a variable that is 1."""
-        terms = [term for cell, weight in objective.terms for term in self._value(cell, weight)]
+        terms = self._sum(*objective.terms)
         self.objective = {x: weight for x, weight in terms if x and weight}
         if constant := sum(weight for x, weight in terms if not x):
             one = self.variable("one")
@@ -147,7 +136,7 @@ class IntegerProgram:
         for index, domain in enumerate(self._domains):
             is_constant = reduce and problem.is_given(index)
             row = {d: 0 if is_constant else numbers[index][d] for d in digits_of(domain)}
-            self.choices.append(row)
+            self.choices[index] = row
             self.names.update({x: f"{problem.names[index]}={d}" for d, x in row.items() if x})
             self.add(self._has_one, [(x, 1) for x in row.values()], "=", 1)
         for index, domain in enumerate(problem.domains):
@@ -165,7 +154,6 @@ class IntegerProgram:
                 name = str(problem.names[index])
                 self.value_terms.append((self.variable(name, values[0], values[-1]), 1))
                 self.bounds[self.top] = values[0], values[-1]
-            self.choices.append({})
         self.integers = [x for x, _ in self.value_terms[: problem.answers]]
         for index, domain in enumerate(problem.domains):
             self._label = f"given at {problem.names[index]}"
@@ -191,17 +179,12 @@ class IntegerProgram:
             return self.integers[index]
         values = digits_of(self._domains[index]) or (0,)
         new = self.variable(str(self._problem.names[index]), values[0], values[-1])
-        self.add(self._its_value, [(new, -1), *self._value(index, 1)], "=", 0)
+        self.add(self._its_value, [(new, -1), *self._sum((index, 1))], "=", 0)
         return new
 
     def literal(self, cell: CellLike, digit: int) -> int:
         """The binary variable "the cell holds the digit"; a constant if the givens settle it."""
-        index = self.puzzle.board.index(cell)
-        if digit not in (known := digits_of(self._problem.ranges[index])):
-            raise PuzzleError(
-                f"the {self.puzzle.board.nouns[1]}s run from {span(known)}, not {digit}"
-            )
-        chosen = self._choices_of(index).get(digit)
+        chosen = self._choice(cell, digit)
         return self._false if chosen is None else chosen
 
     @cached_property
@@ -209,7 +192,6 @@ class IntegerProgram:
         return self.variable("false", 0, 0)
 
     def _choices_of(self, index: int) -> dict[int, int]:
-        """The binary variable for each open value. The integer model makes them on first use."""
         if self.value_terms and not (row := self.choices[index]):
             name, (integer, weight) = self._problem.names[index], self.value_terms[index]
             for digit in digits_of(self._domains[index]):
@@ -220,11 +202,11 @@ class IntegerProgram:
                 self.add(self._its_value, [(integer, -weight), *digits], "=", 0)
         return self.choices[index]
 
-    def _value(self, index: int, weight: int) -> Terms:
-        """A multiple of a cell's digit."""
-        if self.value_terms:
-            return [(self.value_terms[index][0], self.value_terms[index][1] * weight)]
-        return [(x, digit * weight) for digit, x in self.choices[index].items()]
+    def _sum(self, *weighted: tuple[int, int]) -> Terms:
+        """The terms for the digits of some cells, each with its weight."""
+        if own := self.value_terms:
+            return [(own[cell][0], own[cell][1] * weight) for cell, weight in weighted]
+        return [(x, d * weight) for cell, weight in weighted for d, x in self.choices[cell].items()]
 
     def _reach(self, terms: Terms) -> tuple[int, int]:
         """The least and the greatest that a sum can be, by the bounds of its variables."""
@@ -272,49 +254,62 @@ class IntegerProgram:
             self._row([*terms, (side, least - above)], ">=", least, when)
 
     def _constrain(self, constraint: Constraint, when: int) -> None:
-        """`when` is the selector of the branch that the constraint is in, or 0 for "always"."""
-        cells, clauses, ranges = constraint.variables, self._clauses, self._problem.ranges
+        if not when:
+            self._label = str(constraint.rule)
+        if not (self.value_terms and self._on_integers(constraint, when)):
+            self._on_booleans(constraint, when)
+
+    def _on_integers(self, constraint: Constraint, when: int) -> bool:
+        """Write rows over the cells' own numbers, and say whether the constraint allows that."""
+        cells, ranges = constraint.variables, self._problem.ranges
         match constraint:
-            case Distinct() if self.value_terms:
+            case Distinct():
                 for a, b in combinations(cells, 2):
-                    self._either(self._value(a, 1) + self._value(b, -1), -1, 1, when)
-            case Partners(variables=(a, b), supports=supports) if (
-                self.value_terms and a != b and (linear := _as_sum(supports, ranges[a], ranges[b]))
-            ):
+                    self._either(self._sum((a, 1), (b, -1)), -1, 1, when)
+            case Partners(variables=(a, b)) if a != b:
+                if not (linear := _as_sum(constraint.supports, ranges[a], ranges[b])):
+                    return False
                 sign, results = linear
-                self._one_of(self._value(a, 1) + self._value(b, sign), results, when)
-            case Total() if self.value_terms and not constraint.counted:
-                weighted = zip(cells, constraint.weights, strict=True)
-                terms = [term for cell, weight in weighted for term in self._value(cell, weight)]
+                self._one_of(self._sum((a, 1), (b, sign)), results, when)
+            case Total(counted=0):
+                terms = self._sum(*zip(cells, constraint.weights, strict=True))
                 self._within(terms, constraint.low, constraint.high, when)
+            case _:
+                return False
+        return True
+
+    def _on_booleans(self, constraint: Constraint, when: int) -> None:
+        cells = constraint.variables
+        match constraint:
             case Distinct():
                 open_digits = {digit for cell in cells for digit in self.choices[cell]}
                 for digit in digits_of(constraint.needs) or sorted(open_digits):
                     terms = [term for cell in cells for term in self._terms(cell, [digit], 1)]
                     self._row(terms, "=" if constraint.needs else "<=", 1, when)
             case Partners():
-                for one, digit, other, partners in needs(constraint, clauses.domains):
+                for one, digit, other, partners in needs(constraint, self._domains):
                     terms = self._terms(one, [digit], 1) + self._terms(other, partners, -1)
                     self._row(terms, "<=", 0, when)
             case Total():
-                options = (
-                    (i, d, x) for i, c in enumerate(cells) for d, x in self._choices_of(c).items()
-                )
-                terms = [(x, constraint.worth(place, d)) for place, d, x in options]
+                terms = []
+                for place, cell in enumerate(cells):
+                    row = self._choices_of(cell)
+                    terms += [(x, constraint.worth(place, digit)) for digit, x in row.items()]
                 self._row(terms, ">=", constraint.low, when)
                 self._row(terms, "<=", constraint.high, when)
             case Paths():
                 self._flow(cells, constraint.graph, when)
-            case Piece():
-                clauses.write_if(when + 1, [constraint])
             case Choice():
-                selectors = [self.variable("branch") for _ in constraint.branches]
-                self.add(self._label, [*((x, 1) for x in selectors), (when, -1)], "=", 0)
-                for selector, branch in zip(selectors, constraint.branches, strict=True):
-                    for part in branch:
-                        self._constrain(part, selector)
+                self._branches(constraint, when)
             case _:
-                assert_never(constraint)
+                self._clauses.write_if(when + 1, [constraint])
+
+    def _branches(self, choice: Choice, when: int) -> None:
+        selectors = [self.variable("branch") for _ in choice.branches]
+        self.add(self._label, [*((x, 1) for x in selectors), (when, -1)], "=", 0)
+        for selector, branch in zip(selectors, choice.branches, strict=True):
+            for part in branch:
+                self._constrain(part, selector)
 
     def _terms(self, cell: int, digits: Iterable[int], weight: int) -> Terms:
         row = self._choices_of(cell)
@@ -324,7 +319,7 @@ class IntegerProgram:
         """One unit flows through the graph, and in each layer along the cell's digit."""
         arriving = {0: [(when, 1)]}
         for cell, edges in zip(cells, graph, strict=True):
-            self._clauses.deadline.check()
+            self._deadline.check()
             balance, arriving = arriving, {}
             using = {digit: [(x, -1)] for digit, x in self._choices_of(cell).items()}
             for source, target, mask in edges:
@@ -351,31 +346,20 @@ class IntegerProgram:
         if weights or not {"=": bound == 0, "<=": bound >= 0, ">=": bound <= 0}[relation]:
             self.rows.append(Inequality(label, weights, relation, bound))
 
-    def cut(self, grid: Grid, part: Sequence[int] = ()) -> Inequality | None:
-        """The no-good cut "not all of this grid's variables"; None if the grid is out anyway.
+    def block(self, grid: Grid, part: Sequence[int] = ()) -> bool:
+        """Add the no-good cut "not all of this grid's variables", and say whether it needed one.
 
         A `part` picks some cells. In the integer model, a cut adds the binary variables that it speaks of.
         """
-        places = part or range(len(grid.values))
-        chosen = [self._choices_of(i).get(grid.values[i]) for i in places]
-        if None in chosen:
-            return None
-        terms = {variable: 1 for variable in chosen if variable}
-        return Inequality("no-good", terms, "<=", len(terms) - 1)
+        if (chosen := self._chosen(grid, part)) is not None:
+            self.add("no-good", [(x, 1) for x in chosen], "<=", len(chosen) - 1)
+        return chosen is not None
 
     def decode(self, ones: Container[int] | Mapping[int, float]) -> Grid:
         """The grid for the variables that are 1, or for a mapping from variable to value."""
-
-        def value(x: int) -> int:
-            return round(ones.get(x, 0)) if isinstance(ones, Mapping) else x in ones
-
-        if self.integers:
-            found = (value(x) if x else given for x, given in self.value_terms)
-            ranges = map(digits_of, self._problem.ranges)
-            held = [[v] if v in known else [] for v, known in zip(found, ranges, strict=True)]
-        else:
-            held = [[d for d, x in row.items() if not x or value(x)] for row in self.choices]
-        return model_grid(self.puzzle.board, held)
+        if isinstance(ones, Mapping):
+            return self.grid_from(lambda x: round(ones.get(x, 0)))
+        return self.grid_from(ones.__contains__)
 
     def __repr__(self) -> str:
         return f"<IntegerProgram with {len(self.names)} variables and {len(self.rows)} constraints>"

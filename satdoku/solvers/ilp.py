@@ -22,8 +22,7 @@ from satdoku.problem.problem import Objective
 from satdoku.solvers.base import Backend, Gap, Search, ending
 
 if TYPE_CHECKING:  # every command imports this module, so these wait until they are needed
-    from satdoku.encodings.ilp import Inequality, IntegerProgram
-    from satdoku.solvers.linear import Row
+    from satdoku.encodings.ilp import IntegerProgram
 
 SOLVERS = ("scip", "highs", "cbc")
 SETTINGS = {
@@ -77,19 +76,18 @@ class Ilp(Backend):
         from satdoku.encodings.ilp import IntegerProgram
 
         program = IntegerProgram(puzzle, deadline=deadline, model=self.model, objective=objective)
-        return IlpSearch(LinearSolver(program, deadline, self.solver, self.params))
+        return IlpSearch(program, deadline, self.solver, self.params)
 
     def improve(self, gap: Gap) -> Generator[Grid, None, None]:
         """One solve is enough, unless rounding lets a grid pass for cheaper than it is."""
         search = self.open(gap.puzzle, gap.deadline, gap.objective)
-        linear = search.linear
         with ending(search, gap.stats):
-            if (grid := search.solve()) is None or linear.bound > gap.cost + 0.5:
+            if (grid := search.solve()) is None or search.bound > gap.cost + 0.5:
                 raise SolverError(f"the integer program loses the solution {gap.best}")
             while grid is not None:
                 if gap.objective.cost(grid.values) < gap.cost:
                     yield grid
-                gap.bound = round(min(max(gap.bound, linear.bound), gap.cost))
+                gap.bound = round(min(max(gap.bound, search.bound), gap.cost))
                 search.block(grid)
                 grid = search.solve() if gap.is_open else None
 
@@ -108,7 +106,7 @@ def _try_out(solver: str, *settings: str) -> None:
     from satdoku.solvers.linear import InChild
 
     with closing(InChild(solver, "\n".join([*SETTINGS.get(solver, []), *settings]))) as child:
-        child.solve({1: (0, 1)}, [({1: 1}, 1, 1)])
+        child.solve({1: (0, 1)}, [({1: 1}, "=", 1)])
 
 
 @lru_cache
@@ -123,7 +121,7 @@ def _require_setting(solver: str, name: str, value: str) -> None:
         raise OptionError(f"{solver} has no setting {name}, or it cannot be {value}") from None
 
 
-class LinearSolver:
+class IlpSearch(Search):
     """A program in a solver; in `glop`, its LP relaxation. It may grow between solves."""
 
     def __init__(
@@ -132,7 +130,8 @@ class LinearSolver:
         from satdoku.solvers.linear import InChild, Loaded
 
         self.program, self.deadline = program, deadline
-        self.work: Counter[str] = Counter()
+        self.work = Counter(variables=len(program.names), constraints=len(program.rows))
+        self._is_heavy = any(sum(map(abs, row.terms.values())) > HEAVY for row in program.rows)
         self.bound = -math.inf  # on the cost, after a solve
         self._variables = self._rows = 0  # how many the solver has
         puzzle, settings = program.puzzle, list(SETTINGS.get(name, []))
@@ -141,7 +140,7 @@ class LinearSolver:
         settings += [f"{key}={as_word(key, value)}" for key, value in params]
         self.engine = (InChild if name in ("highs", "cbc") else Loaded)(name, "\n".join(settings))
 
-    def solve(self) -> dict[int, float] | None:
+    def point(self) -> dict[int, float] | None:
         """Every variable's value; None if infeasible."""
         self.deadline.check()
         program = self.program
@@ -153,49 +152,33 @@ class LinearSolver:
         new = islice(program.names, self._variables, None)
         variables = {x: program.bounds.get(x, (0, 1)) for x in new}
         self._variables, self._rows = len(program.names), len(program.rows)
-        outcome = self.engine.solve(
-            variables, [*map(_ranged, rows)], self.deadline, program.costs()
-        )
+        plain = [row[1:] for row in rows]  # so a child process need not import their class
+        outcome = self.engine.solve(variables, plain, self.deadline, program.costs())
         self.bound = outcome.bound
         self.work.update(nodes=outcome.nodes)
         if self.engine.name != "highs":  # OR-Tools does not pass its count on
             self.work.update(lp_iterations=outcome.iterations)
         return outcome.values
 
-
-def _ranged(row: Inequality) -> Row:
-    low = -math.inf if row.relation == "<=" else row.bound
-    return row.terms, low, math.inf if row.relation == ">=" else row.bound
-
-
-class IlpSearch(Search):
-    def __init__(self, linear: LinearSolver) -> None:
-        self.linear, self.program = linear, linear.program
-        linear.work.update(variables=len(self.program.names), constraints=len(self.program.rows))
-        self._is_heavy = any(sum(map(abs, row.terms.values())) > HEAVY for row in self.program.rows)
-
     def solve(self) -> Grid | None:
         """A solver's tolerance can let a heavy row be off by one. Such a grid is passed over."""
-        while (values := self.linear.solve()) is not None:
+        while (values := self.point()) is not None:
             grid = self.program.decode(values)
             if not self._is_heavy or is_solution(self.program.puzzle, grid):
                 return grid
-            if (cut := self.program.cut(grid)) is None:
+            if not self.program.block(grid):
                 return grid  # for the loop to report
-            self.program.rows.append(cut)
         return None
 
     def block(self, grid: Grid) -> None:
-        if cut := self.program.cut(grid):
-            self.program.rows.append(cut)
+        self.program.block(grid)
 
     def block_parts(self, grid: Grid, parts: Sequence[tuple[int, ...]]) -> None:
         for part in parts:
-            if cut := self.program.cut(grid, part):
-                self.program.rows.append(cut)
+            self.program.block(grid, part)
 
     def stats(self) -> Counter[str]:
-        return self.linear.work.copy()
+        return self.work.copy()
 
     def close(self) -> None:
-        self.linear.engine.close()
+        self.engine.close()

@@ -21,7 +21,7 @@ from satdoku.errors import OutOfTime, SolverError
 from satdoku.solvers.interrupt import run_interruptibly
 
 Bounds = dict[int, tuple[int, int]]
-Row = tuple[dict[int, int], float, float]  # the terms, and the least and greatest of their sum
+Row = tuple[dict[int, int], str, int]  # the terms, a relation and a bound
 Costs = dict[int, int] | None  # the terms of a sum to make least
 _SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
@@ -63,9 +63,10 @@ class Loaded:
         for number, (low, high) in variables.items():
             deadline.check()
             self.variables[number] = solver.Var(low, high, self.name != "glop", "")
-        for terms, least, most in rows:
+        for terms, relation, bound in rows:
             deadline.check()
-            constraint = solver.Constraint(least, most)
+            least = -math.inf if relation == "<=" else bound
+            constraint = solver.Constraint(least, math.inf if relation == ">=" else bound)
             for number, weight in terms.items():
                 constraint.SetCoefficient(self.variables[number], weight)
         if costs:

@@ -12,7 +12,7 @@ from satdoku.model.cell import Cell
 from satdoku.model.checker import is_solution
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
-from satdoku.solvers.ilp import LinearSolver
+from satdoku.solvers.ilp import IlpSearch
 from satdoku.solvers.linear import Loaded
 
 TOLERANCE = 1e-6
@@ -57,8 +57,8 @@ def relax(
     """Solve the LP relaxation. If the point is integral, look for a point that differs from it."""
     puzzle = to_puzzle(puzzle)
     program = IntegerProgram(puzzle, deadline=(deadline := Deadline(timeout)), model=model)
-    linear = LinearSolver(program, deadline, "glop")
-    if (point := linear.solve()) is None:
+    linear = IlpSearch(program, deadline, "glop")
+    if (point := linear.point()) is None:
         return Relaxation(puzzle, {}, feasible=False, settled=True)
     cells = puzzle.board.variables
     candidates = [x for row in program.choices[: len(cells)] for x in row.values() if x]
@@ -83,12 +83,12 @@ def _is_whole(value: float) -> bool:
     return abs(value - round(value)) < TOLERANCE
 
 
-def _other_point(linear: LinearSolver, point: Point, directions: list[dict[int, int]]) -> Point:
+def _other_point(linear: IlpSearch, point: Point, directions: list[dict[int, int]]) -> Point:
     """A point at which one of these sums is less; empty if there is none."""
     assert isinstance(linear.engine, Loaded)
     for terms in directions:
         linear.engine.minimise(terms)
-        other = linear.solve() or point
+        other = linear.point() or point
         if any(abs(other[x] - point[x]) > TOLERANCE for x in terms):
             return other
     return {}

@@ -9,7 +9,7 @@ from pysat.solvers import Solver
 import satdoku
 from satdoku.encodings.ilp import IntegerProgram
 from satdoku.problem import lowering
-from satdoku.solvers.ilp import LinearSolver
+from satdoku.solvers.ilp import IlpSearch
 from tests.support import run
 from tests.wide import pinned, wide_puzzles
 
@@ -32,7 +32,7 @@ def cpsat_answer(text, puzzle):
 
 def ilp_answer(text, puzzle):
     program = IntegerProgram(puzzle, True)
-    point = LinearSolver(program, satdoku.deadline.NEVER).solve()
+    point = IlpSearch(program, satdoku.deadline.NEVER).point()
     return "s SATISFIABLE\nv " + " ".join(f"x{x}" for x in program.names if point[x] > 0.5)
 
 

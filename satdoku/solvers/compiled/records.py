@@ -31,7 +31,6 @@ KIND, LENGTH, LEVEL, VARIABLES = range(4)
 HOUSE, POINTING, DISTINCT, PAIR, REGIONS, CAGE, SUM, COUNT, PATHS, PIECE, CHOICE = range(11)
 LEVELS = 3  # of cost: the cheap constraints run first
 MOST_COMBINATIONS = 1000
-FARTHEST = 1 << 60  # a sum's bounds must fit a machine word
 MOST_BRANCHES = 60  # a choice's live branches are a mask
 
 Record = tuple[int, int, Sequence[int], Sequence[int]]  # kind, level, variables, data
@@ -135,8 +134,6 @@ class Records:
 
     def _sum(self, c: Total) -> Record:
         low, high = c.low, c.high
-        if abs(low) + abs(high) > FARTHEST:
-            low, high = (max(-FARTHEST, min(bound, FARTHEST)) for bound in (low, high))
         if c.counted:
             return COUNT, 1, c.variables, [low, high, c.counted, *c.weights]
         cells = c.variables[: len(c.variables) - c.has_total]
