@@ -38,11 +38,11 @@ def _open_houses(p: Position) -> tuple[list[list[int]], list[list[int]]]:
     )
 
 
-class Trial:
-    """Follows an assumption, nearest consequences first. `lost[i]` is what `moves[i]` removed."""
+class Supposition:
+    """Follows a supposed digit, nearest consequences first. `lost[i]` is what `moves[i]` removed."""
 
-    def __init__(self, p: Position, start: list[int], cell: int, digit: int) -> None:
-        self.p, self.start, self.masks = p, start, start.copy()
+    def __init__(self, p: Position, cell: int, digit: int) -> None:
+        self.p, self.start, self.masks = p, p.masks, list(p.masks)
         self.moves: list[Move] = []
         self.lost: list[Digits] = []
         self._placed: set[int] = set()
@@ -57,7 +57,8 @@ class Trial:
             self._singles.clear()
             self._clues.clear()
             for move in waiting:
-                if (end := self._make(move)) or len(self.moves) >= MOST_MOVES:
+                end = self._make(move)
+                if end or len(self.moves) >= MOST_MOVES:
                     return end
         return None
 
@@ -145,8 +146,8 @@ class Trial:
             return None
         needed, links = self._rests_on(self.end, len(self.moves), None), []
         for time in range(len(self.moves) - 1, 0, -1):
-            lost = self.lost[time].items()
-            if effect := {cell: own for cell, mask in lost if (own := mask & needed.get(cell, 0))}:
+            lost = self.lost[time]
+            if effect := {c: lost[c] & needed[c] for c in lost if lost[c] & needed.get(c, 0)}:
                 links.append((self.moves[time], effect))
                 if len(links) > most:
                     return None
@@ -155,10 +156,10 @@ class Trial:
         return links[::-1]
 
 
-def _told(trial: Trial, links: list[tuple[Move, Digits]]) -> Step:
+def _told(trial: Supposition, links: list[tuple[Move, Digits]]) -> Step:
     p, first, final, end = trial.p, trial.moves[0], trial.moves[-1], trial.end
     assert end is not None
-    masks, words, cells, said = p.masks(), [], [first.cell], set[tuple[int, int]]()
+    masks, words, cells, said = list(p.masks), [], [first.cell], set[tuple[int, int]]()
     for move, effect in [(first, trial.lost[0]), *links]:
         if isinstance(move.cause, Clue):
             name = str(p.called(move.cause.rule)).removeprefix("the ")
@@ -197,7 +198,7 @@ def _told(trial: Trial, links: list[tuple[Move, Digits]]) -> Step:
 
 def refuting(p: Position, cell: int, digit: int, longest: int) -> Iterator[Step]:
     """A chain from this one candidate."""
-    trial = Trial(p, p.masks(), cell, digit)
+    trial = Supposition(p, cell, digit)
     if (links := trial.links(longest)) is not None:
         yield _told(trial, links)
 
@@ -214,22 +215,25 @@ def chain(p: Position, longest: int = MOST_LINKS, needs_a_clue: bool = False) ->
         for cell, mask in enumerate(p.marks)
         for digit in digits_of(mask)
     }
-    for _, where in p.places():
+    for _, where in p.places:
         for digit, cells in where.items():
             for cell in cells:
                 rivals[cell, digit] = min(rivals[cell, digit], len(cells))
-    trials: dict[tuple[int, int], Trial] = p.scratch.setdefault(Trial, {})
-    best, cost, masks = None, 0, p.masks()
+    trials: dict[tuple[int, int], Supposition] = p.scratch.setdefault(Supposition, {})
+    best, cost = None, 0
     limit, enough = TRIALS if p.clues.all else TRIALS_WITHOUT_CLUES
     for tried, candidate in enumerate(sorted(rivals, key=rivals.__getitem__)[:limit]):
         if best and tried >= enough:
             break
         extra = 2 * rivals[candidate]
-        if (most := min(longest, cost - extra - 1) if best else longest) < 0:
+        most = min(longest, cost - extra - 1) if best else longest
+        if most < 0:
             break
-        if (trial := trials.get(candidate)) is None:
-            trial = trials[candidate] = Trial(p, masks, *candidate)
-        if trial.end and (links := trial.links(most)) is not None:
+        if candidate not in trials:
+            trials[candidate] = Supposition(p, *candidate)
+        trial = trials[candidate]
+        links = trial.links(most)
+        if trial.end and links is not None:
             causes = [trial.end.cause, *(move.cause for move, _ in links)]
             if not needs_a_clue or any(isinstance(cause, Clue) for cause in causes):
                 best, cost = (trial, links), len(links) + extra

@@ -69,6 +69,10 @@ class Clue:
         """The clue's own masks, among the whole board's."""
         return tuple([masks[cell] for cell in self.cells])
 
+    def limits(self, cells: Container[int], mask: int, elsewhere: int = -1) -> Masks:
+        """Masks that keep these cells within the mask. -1 allows any digit."""
+        return tuple([mask if cell in cells else elsewhere for cell in self.cells])
+
     def _settle(self, masks: list[int], changed: Iterable[int], deadline: Deadline) -> bool:
         """Propagate in place, and say whether every cell has a digit left."""
         if self._loop is None:
@@ -105,9 +109,10 @@ class Clue:
             own, place, digits = stack.pop()
             own[place] = digits
             if self._settle(own, [place], deadline):
-                if not (sizes := [(m.bit_count(), i) for i, m in enumerate(own) if m & m - 1]):
-                    self._fillings.append((_packed(own), filling := tuple(own)))
-                    return filling
+                sizes = [(m.bit_count(), i) for i, m in enumerate(own) if m & m - 1]
+                if not sizes:
+                    self._fillings.append((_packed(own), tuple(own)))
+                    return tuple(own)
                 place = min(sizes)[1]
                 options = digits_of(own[place])
                 guess = 1 << options[turn % len(options)]
@@ -123,7 +128,8 @@ class Clue:
     def can_hold(self, masks: Masks, deadline: Deadline) -> bool:
         """False only if there is surely no filling."""
         if (found := self._possible.get(masks)) is None:
-            if not (found := any(self._known(masks))):
+            found = any(self._known(masks))
+            if not found:
                 left = self.propagated(masks, deadline)
                 found = all(left) and (
                     not self._is_searched(left)

@@ -1,18 +1,88 @@
-"""The fewest givens that leave one solution: a smallest hitting set, grown on demand.
-
-Any other solution differs from the wanted one in some cells, and one of those must be given.
-A smallest choice that meets the differences found so far is thus a lower bound. While a choice
-leaves another solution, that is a new difference.
-"""
+"""Choosing few things that are enough: with none to spare, nearly the fewest, or the fewest."""
 
 from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from itertools import chain
+from typing import Generic, NamedTuple, TypeVar
 
 from satdoku.errors import OutOfTime
 from satdoku.solvers.sat.cores import Switchboard, fewest_to_drop, minimal_core
 
 FEWEST_SECONDS = 60  # without a time limit, a nearly empty 9x9 would never end
+
+T = TypeVar("T")
+
+
+def needed(items: Sequence[T], is_enough: Callable[[list[T]], bool]) -> list[T]:
+    """What is left when each item goes in turn if the rest is enough without it.
+
+    A test is slow, so items go in runs, which grow after a success and shrink after a failure.
+    """
+    kept, untested, run = list[T](), list(items), len(items)
+    while untested:
+        run = min(run, len(untested))
+        if is_enough(kept + untested[run:]):
+            del untested[:run]
+            run *= 2
+        elif run > 1:
+            run //= 2
+        else:
+            kept.append(untested.pop(0))
+    return kept
+
+
+class Offer(NamedTuple, Generic[T]):
+    """Offers that share one of their `places` exclude each other."""
+
+    item: T
+    covers: int
+    places: frozenset[Hashable] = frozenset()
+
+
+def _after(taken: Offer[T], need: int, offers: Sequence[Offer[T]]) -> list[Offer[T]]:
+    return [x for x in offers if x.covers & need and x.places.isdisjoint(taken.places)]
+
+
+def cover(need: int, offers: Sequence[Offer[T]], effort: int) -> tuple[list[T], int]:
+    """Few items that cover `need`, and what they leave of it. Earlier offers win ties.
+
+    A greedy choice comes first. Branch and bound then gets `effort` nodes to find the best.
+    """
+    offers = [x for x in offers if x.covers & need]
+    best, left, rest = list[T](), need, offers
+    while rest:
+        taken = max(rest, key=lambda x: (x.covers & left).bit_count())
+        best.append(taken.item)
+        left &= ~taken.covers
+        rest = _after(taken, left, rest)
+
+    def search(chosen: list[T], need: int, rest: list[Offer[T]]) -> None:
+        nonlocal best, left, effort
+        if not need:
+            best, left = chosen, 0
+            return
+        effort -= 1
+        once = twice = 0
+        for offer in rest:
+            twice |= once & offer.covers
+            once |= offer.covers
+        if need & ~once:
+            return
+        scarce = need & ~twice or need
+        most = max((x.covers & need).bit_count() for x in rest)
+        fewest = len(chosen) - (-need.bit_count() // most)
+        branches = [x for x in rest if x.covers & scarce & -scarce]
+        for taken in sorted(branches, key=lambda x: -(x.covers & need).bit_count()):
+            if effort <= 0 or (not left and fewest >= len(best)):
+                return
+            after = need & ~taken.covers
+            search([*chosen, taken.item], after, _after(taken, after, rest))
+            rest = [x for x in rest if x is not taken]
+
+    if need:
+        search([], need, offers)
+    return best, left
 
 
 def _difference(board: Switchboard, other: int, offers: list[int]) -> list[int]:
@@ -33,6 +103,10 @@ def fewest_givens(
 
     The offers are the wanted solution's literals, and `other` asks for any other solution.
     `best` is a list that is known to leave none.
+
+    Any other solution differs from the wanted one in some cells, and one of those must be given.
+    A smallest choice that meets the differences found so far is thus a lower bound. While a choice
+    leaves another solution, that is a new difference.
     """
     bound, differences = 1, list[list[int]]()
     with suppress(OutOfTime):

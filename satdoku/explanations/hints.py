@@ -5,14 +5,16 @@ still finds what later steps need. Then the steps that are left are found and to
 that none speaks of a candidate which only a dropped step removed.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from satdoku.deadline import Deadline
 from satdoku.errors import OutOfTime
 from satdoku.explanations.chains import FEW_LINKS, MOST_LINKS, refuting
+from satdoku.explanations.fewest import needed
 from satdoku.explanations.position import Candidate, Contradiction, Position, Step
 from satdoku.explanations.techniques import Technique
 from satdoku.model.puzzle import Puzzle
@@ -44,14 +46,13 @@ def _pruned(puzzle: Puzzle, path: Sequence[Taken], deadline: Deadline) -> list[S
     before = path[0].step.before
     assert before is not None
     p, start = Position(puzzle, deadline, is_told=False), before[2]
-    needed, kept = Gone(), []
-    for index in reversed(range(len(path))):
-        taken = path[index]
-        effect = needed.intersection(taken.step.removed)
+    wanted, kept = Gone(), []
+    for index, taken in reversed(list(enumerate(path))):
+        effect = wanted.intersection(taken.step.removed)
         if effect or taken.step.placed:
             kept.append((taken, effect))
             earlier = [Gone(own.step.removed) for own in path[:index]]
-            needed |= _needs(p, start, taken, effect, earlier, needed)
+            wanted |= _needs(p, start, taken, effect, earlier, wanted)
     p.reset(start)
     p.is_told, steps = True, []
     for taken, effect in reversed(kept):
@@ -83,38 +84,26 @@ def _again(p: Position, taken: Taken, effect: Gone) -> Step | None:
 
 
 def _needs(
-    p: Position, start: list[int], taken: Taken, effect: Gone, earlier: list[Gone], needed: Gone
+    p: Position, start: list[int], taken: Taken, effect: Gone, earlier: list[Gone], wanted: Gone
 ) -> Gone:
-    """Few of the earlier losses that give the effect, besides those that are needed anyway."""
+    """Few of the earlier losses that give the effect, besides those that are `wanted` anyway."""
     every = Gone().union(*earlier)
     if (reads := taken.step.reads) is not None:
         return Gone((cell, d) for cell, d in every if reads.get(p.board.index(cell), 0) >> d & 1)
 
-    def is_enough(gone: Gone) -> bool:
+    def is_enough(more: Iterable[Candidate]) -> bool:
         p.deadline.check()
         marks = start.copy()
-        for cell, digit in gone:
+        for cell, digit in sure.union(more):
             marks[p.board.index(cell)] &= ~(1 << digit)
         p.reset(marks)
         return _again(p, taken, effect) is not None
 
-    sure = every & needed
+    sure = every & wanted
     cells = {*taken.step.cells, *(cell for cell, _ in taken.step.placed)}
     near = Gone(gone for gone in every if gone[0] in cells)
-    pool = (near if is_enough(sure | near) else every) - sure
+    pool = (near if is_enough(near) else every) - sure
     # Late steps are dropped first, since they tend to rest on more.
-    some = _fewest([own & pool for own in reversed(earlier) if own & pool], sure, is_enough)
-    return _fewest([Gone([gone]) for gone in sorted(some)], sure, is_enough)
-
-
-def _fewest(groups: list[Gone], sure: Gone, is_enough: Callable[[Gone], bool]) -> Gone:
-    """Drop runs of groups while the rest is enough, and halve a run that cannot go."""
-    kept = Gone().union(*groups)
-    runs = [groups] if groups else []
-    while runs:
-        run = runs.pop()
-        if is_enough(sure | (rest := kept.difference(*run))):
-            kept = rest
-        elif len(run) > 1:
-            runs += [run[len(run) // 2 :], run[: len(run) // 2]]
-    return kept
+    groups = [own & pool for own in reversed(earlier) if own & pool]
+    groups = needed(groups, lambda some: is_enough(chain(*some)))
+    return Gone(needed(sorted(chain(*groups)), is_enough))

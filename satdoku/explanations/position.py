@@ -90,14 +90,13 @@ class Position:
         self.puzzle, self.board = puzzle, puzzle.board
         self.deadline, self.is_told = deadline, is_told
         self._worked_out: dict[Any, Any] = {}
-        #: For techniques to share their work, until the candidates change.
+        #: For chains to share their work, until the candidates change.
         self.scratch: dict[Any, Any] = {}
         givens = puzzle.givens.masks()
         self.digits = [given.bit_length() - 1 if given else None for given in givens]
         self.marks = [0 if g else m for g, m in zip(givens, puzzle.domains(), strict=True)]
         #: Placed cells whose digit has yet to leave their neighbours' candidates.
         self.fresh = deque((cell, d) for cell, d in enumerate(self.digits) if d is not None)
-        self._places: list[tuple[Distinct, dict[int, list[int]]]] | None = None
 
     @property
     def is_full(self) -> bool:
@@ -125,24 +124,30 @@ class Position:
         done: T = self._worked_out[work]
         return done
 
+    @cached_property
     def places(self) -> list[tuple[Distinct, dict[int, list[int]]]]:
         """For each house, the cells in which each of its missing digits can go."""
-        if self._places is None:
-            self._places = []
-            for house in self.network.houses:
-                where: dict[int, list[int]] = {}
-                for cell in house.variables:
-                    for digit in digits_of(self.marks[cell]):
-                        where.setdefault(digit, []).append(cell)
-                self._places.append((house, dict(sorted(where.items()))))
-        return self._places
+        found = []
+        for house in self.network.houses:
+            where: dict[int, list[int]] = {}
+            for cell in house.variables:
+                for digit in digits_of(self.marks[cell]):
+                    where.setdefault(digit, []).append(cell)
+            found.append((house, dict(sorted(where.items()))))
+        return found
 
-    def masks(self) -> list[int]:
+    @cached_property
+    def masks(self) -> tuple[int, ...]:
         """Every cell's domain, placed or not."""
-        return [m if d is None else 1 << d for d, m in zip(self.digits, self.marks, strict=True)]
+        both = zip(self.digits, self.marks, strict=True)
+        return tuple([mask if digit is None else 1 << digit for digit, mask in both])
 
     def name(self, cells: Iterable[int], word: str = "and") -> str:
         return listed_in_words((self.board.variables[cell] for cell in cells), word)
+
+    def added(self, cells: Iterable[int]) -> str:
+        """`r1c1 + r1c2`."""
+        return " + ".join(self.name([cell]) for cell in cells)
 
     @cached_property
     def _rule_names(self) -> dict[Rule, Name]:
@@ -207,7 +212,9 @@ class Position:
 
     def reset(self, marks: list[int]) -> None:
         """Give the open cells these candidates."""
-        self.marks, self._places, self.scratch = marks.copy(), None, {}
+        self.marks, self.scratch = marks.copy(), {}
+        for outdated in "places", "masks":
+            vars(self).pop(outdated, None)
 
     def apply(self, step: Step) -> Step:
         """Take the step, and give it back with the position that it started from."""

@@ -1,266 +1,341 @@
-"""Why a clue rules digits out, in a player's words: what it asks, the facts, and what follows."""
+"""A deduction in a player's words: what the clue asks, what one notices about it, and the facts.
 
-from collections.abc import Callable, Mapping, Sequence
+Sums, renbans and sandwiches have words of their own. Any other clue has its rule's sentence.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from itertools import combinations
-from typing import NamedTuple
+from operator import or_
 
-from satdoku.explanations import observations
-from satdoku.explanations.clues import MOST_OPEN, Clue, Masks, within
-from satdoku.explanations.observations import MOST_LISTED, Sets, open_cells, total_of
+from satdoku.explanations.clues import MOST_OPEN, Clue
+from satdoku.explanations.deductions import Deduction, Sets
 from satdoku.explanations.position import Position
 from satdoku.explanations.wording import (
     capital,
     clauses,
     counted,
-    house_name,
-    limit,
+    either,
+    in_words,
     rule_in_words,
-    statements,
     without_total,
 )
 from satdoku.model.cell import digits_of, listed_in_words, mask_of
 from satdoku.problem.implied import IMPLIED
-from satdoku.problem.problem import Distinct
-from satdoku.rules import Arrow, Renban, Whispers
+from satdoku.problem.problem import Partners, Total
+from satdoku.rules import Arrow, Renban, Sandwich, Whispers, XSum
 
-MOST_FACTS = 6  # about cells, in a sentence
+MOST_LISTED = 4  # combinations in a sentence
+MOST_WAYS = 6  # fillings in a sentence
 FEW_FACTS = 2  # more than these are harder to check than a short list of fillings
-
-Pairs = frozenset[tuple[int, ...]]
-
-
-def premises(
-    p: Position,
-    clue: Clue,
-    refuted: Sequence[Masks],
-    *,
-    digits: int = -1,
-    known: Mapping[int, int] | None = None,
-    with_repeats: bool = True,
-) -> list[str]:
-    """What must be known to see that the clue cannot be filled under any `refuted` supposition.
-
-    The sentence has said that the open cells have only these `digits`, and that some cells are
-    within the `known` masks. Unless `with_repeats`, it has said that the cells differ.
-    """
-    if len(clue.cells) > 2 * MOST_OPEN:
-        return ["its cells must keep to their candidates"]
-    masks, known = p.masks(), known or {}
-    ranges = [
-        p.board.ranges[cell] & known.get(cell, -1) & (digits if p.marks[cell] else -1)
-        for cell in clue.cells
-    ]
-
-    def follows(own: Sequence[int], by: Clue = clue) -> bool:
-        cases = (within(own, case) for case in refuted)
-        return not any(all(case) and by.can_hold(case, p.deadline) for case in cases)
-
-    own = list(within(clue.of(masks), ranges))
-    supposed = [any(case[i] != -1 for case in refuted) for i in range(len(own))]
-    for place in sorted(range(len(own)), key=lambda i: (not supposed[i], -own[i].bit_count())):
-        gone = ranges[place] & ~own[place]
-        singly = [1 << digit for digit in digits_of(gone) if p.marks[clue.cells[place]]]
-        for back in gone, *singly:
-            wider = [*own[:place], own[place] | back, *own[place + 1 :]]
-            if wider != own and follows(wider):
-                own = wider
-    needed = {
-        cell: limit(p.puzzle, masks[cell], enough, every)
-        for cell, enough, every in zip(clue.cells, own, ranges, strict=True)
-        if every & ~enough
-    }
-    facts = statements(p.puzzle, needed)
-    if len(facts) > MOST_FACTS:
-        facts = [f"{p.name(needed)} must keep to their candidates"]
-    if with_repeats and any(clue.apart) and not follows(own, clue.with_repeats):
-        facts += _no_repeat(p, clue, lambda by: follows(own, by))
-    return facts
+MOST_PARTIAL_SUMS = 5000  # that are tried, to find the least or the greatest sum
+_BOUNDS = {1: "at least", -1: "at most"}
 
 
-def _no_repeat(p: Position, clue: Clue, follows: Callable[[Clue], bool]) -> list[str]:
-    """Names the groups that must keep the clue's cells apart for the conclusion to follow."""
-    cells, groups = set(clue.cells), dict[Pairs, Distinct]()
-    for group in p.network.distinct:
-        if len(shared := sorted(cells.intersection(group.variables))) > 1:
-            pairs: Pairs = frozenset(combinations(shared, 2))
-            if pairs not in groups or group.rule is clue.rule:
-                groups[pairs] = group
-    needed = sorted((own for own in groups if not any(own < other for other in groups)), key=len)
-    for pairs in needed.copy():
-        rest = [own for own in needed if own != pairs]
-        if rest and follows(clue.keeping_apart(frozenset().union(*rest))):
-            needed = rest
-    houses, facts = [], []
-    for pairs, group in groups.items():
-        if pairs in needed and group.rule is not clue.rule:
-            if group in p.network.groups:
-                houses.append(house_name(group.rule))
-            else:
-                some = p.name(sorted(cells.intersection(group.variables)))
-                facts.append(f"{some} differ, by {p.called(group.rule)}")
-    if houses:
-        facts.insert(0, f"no digit repeats in {listed_in_words(houses, 'or')}")
-    return facts
+def reason(found: Deduction, asked: str | None = None) -> str:
+    """Why it holds. `asked` stands for what the clue asks, where it is no single rule."""
+    p, rule = found.p, found.clue.rule
+    if not p.is_told:
+        return ""
+    if found.total is not None:
+        sentences = [asked or "", *_sum(found, found.total)]
+    elif asked is None and isinstance(rule, Renban):
+        sentences = _renban(found)
+    elif asked is None and isinstance(rule, Sandwich) and _is_whole_line(found, rule):
+        sentences = _sandwich(found, rule)
+    else:
+        sentences = _any_clue(found, asked)
+    if len(found.needs) == 1:
+        sentences.append(f"That puts {p.say(*found.needs)} in {p.name(found.homes, 'or')}")
+    elif found.needs:
+        word = "in" if len(found.needs) == len(found.homes) else "among"
+        sentences.append(f"That puts {p.say(*found.needs)} {word} {p.name(found.homes)}")
+    return ". ".join(filter(None, sentences))
 
 
-class Claim(NamedTuple):
-    """The clue cannot be filled under any `refuted` supposition, and must be in one of the `cases`.
-
-    The claim is about the `cells`, and may leave some of them only the masks in `left`.
-    """
-
-    clue: Clue
-    refuted: Sequence[Masks]
-    cases: Sequence[Masks]
-    cells: Sequence[int]
-    left: Mapping[int, int]
-
-
-def narrowing(
-    p: Position, clue: Clue, left: Mapping[int, int], demands: Sequence[Masks] = ()
-) -> Claim:
-    """That only these digits are left, given that one of the demands holds, if there are any."""
-    own = clue.of(p.masks())
-    refuted = [  # for each cell that loses digits, the supposition that it has one of them
-        tuple(p.marks[cell] & ~left[cell] if cell == loser else -1 for cell in clue.cells)
-        for loser in clue.cells
-        if loser in left
-    ]
-    if demands:
-        refuted = [within(loss, demand) for loss in refuted for demand in demands]
-    cases = [within(own, demand) for demand in demands] or [own]
-    return Claim(clue, refuted, cases, open_cells(p, clue), left)
-
-
-def needing(p: Position, clue: Clue, digits: Sequence[int], homes: Sequence[int]) -> Claim:
-    """That each of the digits is in one of the homes."""
-    refuted = [tuple(~(1 << d) if cell in homes else -1 for cell in clue.cells) for d in digits]
-    return Claim(clue, refuted, [clue.of(p.masks())], homes, {})
-
-
-def _sentences(*parts: str) -> str:
-    return ". ".join(filter(None, parts))
+def _any_clue(found: Deduction, asked: str | None) -> list[str]:
+    p, clue, noticed, known = found.p, found.clue, list[str](), dict[int, int]()
+    if asked is None:
+        asked = rule_in_words(p.board, clue.rule, p.called(clue.rule))
+        if isinstance(clue.rule, Whispers):
+            noticed = _whispers(found)
+        else:
+            noticed, known = _equal_sums(found)
+        if isinstance(clue.rule, XSum):
+            noticed.append(_x_sum(found, clue.rule))
+    is_a_shared_pair = len(clue.cells) == 2 and len(found.cases) > 1  # the demand has said so
+    facts = found.premises(known, with_repeats=not is_a_shared_pair)
+    if len(clue.cells) > 2 and (fillings := _fillings(found, facts)):
+        return [asked, fillings]
+    return [asked, *noticed, _here(facts)]
 
 
 def _here(facts: Sequence[str]) -> str:
     return f"Here {clauses(facts)}" if facts else ""
 
 
-def _placed(p: Position, clue: Clue) -> dict[int, int]:
-    return {cell: 1 << digit for cell in clue.cells if (digit := p.digits[cell]) is not None}
-
-
-def _facts_for(p: Position, claim: Claim, sets: Sets, known: Mapping[int, int]) -> list[str]:
+def _within_sets(found: Deduction, sets: Sets, known: dict[int, int]) -> str:
     """Why other sets are out, if that is soon said; else only what matters within these."""
-    clue, refuted = claim.clue, claim.refuted
-    if sets != observations.every_set(p, clue):
-        facts = premises(p, clue, refuted, known=known, with_repeats=False)
+    if sets != found.every_set:
+        facts = found.premises(known, with_repeats=False)
         if len(facts) <= FEW_FACTS or not sets:
-            return facts
-    digits = mask_of({digit for some in sets for digit in some})
-    return premises(p, clue, refuted, digits=digits, known=known, with_repeats=False)
+            return _here(facts)
+    digits = mask_of(digit for some in sets for digit in some)
+    return _here(found.premises(known | dict.fromkeys(found.open, digits), with_repeats=False))
 
 
-def _sum(p: Position, claim: Claim, total: int) -> str:
-    """An implied sum has had its total told, and has no name."""
-    clue, count, placed = claim.clue, len(open_cells(p, claim.clue)), _placed(p, claim.clue)
-    name, lead = p.called(clue.rule), ""
-    if not placed:
-        name = without_total(name, clue.rule)
-    is_begun = bool(placed)
-    if isinstance(arrow := clue.rule, Arrow):
-        bulb = [placed.get(p.board.index(cell), 0).bit_length() - 1 for cell in arrow.bulb]
-        if min(bulb) >= 0:
-            number = sum(digit * 10**power for power, digit in enumerate(bulb[::-1]))
-            lead = f"With {number} in its {'pill' if len(bulb) > 1 else 'circle'}, "
-            is_begun = len(placed) > len(bulb)
-    more, rest = (" more", "the rest of ") if is_begun else ("", "")
-    if total < 0 and placed:
-        return capital(f"{lead}{name} is already {-total} over")
-    sets = observations.sets_left(p, clue, claim.cases) or observations.every_set(p, clue)
-    if count > 1 and sets and len(sets) <= MOST_LISTED:
-        words = observations.combinations_in_words(p, clue, sets)
-        if lead:
-            words = f"{lead}{name} needs {total}{more}, and {words}"
-        elif clue.rule is IMPLIED:
-            words = f"Now {words}"
-        else:
-            words = f"In {rest}{name}, {words}"
-        return _sentences(words, _here(_facts_for(p, claim, sets, placed)))
-    words = capital(f"{lead}{name} needs {total}{more} from {counted(count, 'cell')}")
-    facts = premises(p, clue, claim.refuted, known=placed)
-    bound = (
-        observations.deciding_bounds(p, clue, total, claim.left)
-        if claim.cases
-        else observations.out_of_reach(p, clue, total)
-    )
-    fillings = "" if bound and claim.left else _fillings(p, claim, facts)
-    return _sentences(
-        "" if clue.rule is IMPLIED else words,
-        "" if fillings else _here(facts),
-        bound,
-        fillings,
-    )
-
-
-def _fillings(p: Position, claim: Claim, facts: Sequence[str]) -> str:
-    """The fillings, if they are few, and the facts do not make the claim plain."""
-    is_one_rule = all(c.rule is claim.clue.rule for c in claim.clue.constraints)
-    is_plain = is_one_rule and claim.left and len(facts) <= FEW_FACTS and len(claim.cases) == 1
-    if is_plain:
+def _fillings(found: Deduction, facts: Sequence[str]) -> str:
+    """The ways to fill the cells, if they are few, and the facts do not make it plain."""
+    p, clue, cells = found.p, found.clue, found.homes or found.open
+    is_one_rule = all(c.rule is clue.rule for c in clue.constraints)
+    is_plain = is_one_rule and found.left and len(facts) <= FEW_FACTS and len(found.cases) == 1
+    if is_plain or len(cells) < 2 or len(found.open) > MOST_OPEN:
         return ""
-    return observations.ways(p, claim.clue, claim.cases, claim.cells, bool(claim.left))
+    ways, order = found.ways(cells, MOST_WAYS if found.left else 4 * MOST_WAYS), ""
+    if len(ways) > MOST_WAYS:  # where a digit is needed, its place does not matter
+        ways, order = {tuple(sorted(way)) for way in ways}, ", in some order"
+    fewest = 2 if found.left else 1  # a lone way would only repeat the conclusion
+    if not fewest <= len(ways) <= MOST_WAYS:
+        return ""
+    listed = listed_in_words((f"({_joined(p, ', ', way)})" for way in sorted(ways)), "or")
+    return f"With the candidates that are left, {p.name(cells)} can only be {listed}{order}"
 
 
-def _renban(p: Position, claim: Claim) -> str:
-    clue = claim.clue
-    sets = observations.sets_left(p, clue, claim.cases)
-    placed = [digit for cell in clue.cells if (digit := p.digits[cell]) is not None]
+def _joined(p: Position, joint: str, digits: Iterable[int]) -> str:
+    return joint.join(map(p.puzzle.symbol, digits))
+
+
+def _choices(p: Position, joint: str, sets: Iterable[Iterable[int]]) -> str:
+    """`1+4 or 2+3`."""
+    return listed_in_words((_joined(p, joint, some) for some in sets), "or")
+
+
+def _amount(p: Position, digits: Sequence[int]) -> str:
+    """`6 (1+2+3)`."""
+    return f"{sum(digits)} ({_joined(p, '+', digits)})" if len(digits) > 1 else str(digits[0])
+
+
+def _extreme(p: Position, cells: Sequence[int], sign: int) -> list[int] | None:
+    """The candidates with the least sum, or the greatest if `sign` is -1, with no repeat among
+    cells that see each other. None if there are none, or if they are hard to find."""
+    options = [digits_of(p.masks[cell])[::sign] for cell in cells]
+    if len(cells) > MOST_OPEN or not all(options):
+        return None
+    best: list[int] | None = None
+    stack: list[list[int]] = [[]]
+    for _ in range(MOST_PARTIAL_SUMS):
+        chosen = stack.pop()
+        bound = sum(chosen) + sum(own[0] for own in options[len(chosen) :])
+        is_better = best is None or sign * bound < sign * sum(best)
+        if is_better and len(chosen) == len(cells):
+            best = chosen
+        elif is_better:
+            seen = p.clues.sees[cells[len(chosen)]]
+            taken = {digit for cell, digit in zip(cells, chosen, strict=False) if seen >> cell & 1}
+            stack += ([*chosen, d] for d in options[len(chosen)][::-1] if d not in taken)
+        if not stack:
+            return best
+    return None
+
+
+def _sum(found: Deduction, total: int) -> list[str]:
+    """An implied sum has had its total told, and has no name."""
+    p, rule, placed = found.p, found.clue.rule, found.placed
+    name = p.called(rule) if placed else without_total(p.called(rule), rule)
+    lead, is_begun = "", bool(placed)
+    bulb = p.board.indices(rule.bulb) if isinstance(rule, Arrow) else ()
+    if bulb and all(cell in placed for cell in bulb):
+        number = sum((p.digits[cell] or 0) * 10**power for power, cell in enumerate(bulb[::-1]))
+        lead = f"With {number} in its {'pill' if len(bulb) > 1 else 'circle'}, "
+        is_begun = len(placed) > len(bulb)
+    if total < 0 and placed:
+        return [capital(f"{lead}{name} is already {-total} over")]
+    needs = f"{lead}{name} needs {total}{' more' if is_begun else ''}"
+    if lead:
+        opening = f"{needs}, and"
+    elif rule is IMPLIED:
+        opening = "Now"
+    else:
+        opening = f"In the rest of {name}," if is_begun else f"In {name},"
+    return _by_sets(found, opening) or _by_bounds(found, total, needs)
+
+
+def _by_sets(found: Deduction, opening: str) -> list[str]:
+    """`3 in two cells is 1 and 2`, if there are few sets."""
+    p, sets = found.p, found.sets_left() or found.every_set
+    if len(found.open) < 2 or not sets or len(sets) > MOST_LISTED:
+        return []
+    verb = "is" if sets == found.every_set else "can only be"
+    listed = p.say(*sets[0]) if len(sets) == 1 else _choices(p, "+", sets)
+    words = f"{opening} {found.total} in {counted(len(found.open), 'cell')} {verb} {listed}"
+    return [words, _within_sets(found, sets, found.placed)]
+
+
+def _by_bounds(found: Deduction, total: int, needs: str) -> list[str]:
+    words = capital(f"{needs} from {counted(len(found.open), 'cell')}")
+    facts = found.premises(found.placed)
+    bound = _deciding_bounds(found, total) if found.cases else _out_of_reach(found, total)
+    fillings = "" if bound else _fillings(found, facts)
+    return ["" if found.clue.rule is IMPLIED else words, fillings or _here(facts), bound]
+
+
+def _out_of_reach(found: Deduction, total: int) -> str:
+    """`The open cells make at most 24 (9+8+7)`, if that is why they cannot make the total."""
+    for sign, word in _BOUNDS.items():
+        digits = _extreme(found.p, found.open, sign)
+        if len(found.open) > 1 and digits and sign * sum(digits) > sign * total:
+            return f"The open cells make {word} {_amount(found.p, digits)}"
+    return ""
+
+
+def _deciding_bounds(found: Deduction, total: int) -> str:
+    """`Any two of them make at least 3 (1+2)`, if all that is lost is too high or low for that."""
+    p, cells, left = found.p, found.open, found.left
+    if len(cells) < 3 or not left:
+        return ""
+    who, losers = f"Any {in_words(len(cells) - 1)} of the open cells", cells
+    if len(left) == 1:
+        who, losers = p.name(cell for cell in cells if cell not in left), list(left)
+    lost, bounds = set(digits_of(reduce(or_, found.lost.values()))), []
+    for sign, word in _BOUNDS.items():
+        rests = [_extreme(p, [cell for cell in cells if cell != own], sign) for own in losers]
+        if all(rests):
+            digits = min(filter(None, rests), key=lambda rest: sign * sum(rest))
+            if beyond := {d for d in lost if sign * (d + sum(digits)) > sign * total}:
+                bounds.append(f"{word} {_amount(p, digits)}")
+                lost -= beyond
+    return "" if lost else f"{who} make {' and '.join(bounds)}"
+
+
+def _equal_parts(clue: Clue) -> list[tuple[int, ...]]:
+    """The parts of an arrow or a line that have the same sum, if that is all that it asks."""
+    parts = []
+    for c in clue.constraints:
+        if not isinstance(c, Total) or c.counted or c.low or c.high:
+            return []
+        for sign in 1, -1:
+            side = {v: w for v, w in zip(c.variables, c.weights, strict=True) if w * sign > 0}
+            if set(side.values()) == {sign}:
+                parts.append(tuple(side))
+    return parts
+
+
+def _equal_sums(found: Deduction) -> tuple[list[str], dict[int, int]]:
+    """How small and how large the equal parts can be; and the masks that this tells of single cells."""
+    p, parts, left, lost = found.p, _equal_parts(found.clue), found.left, found.lost
+    for part in parts:
+        if all(cell in found.placed for cell in part):
+            amount = _amount(p, [p.digits[cell] or 0 for cell in part])
+            return [f"{p.added(part)} is {amount}"], {cell: p.masks[cell] for cell in part}
+    rises = any(lost[cell] & (mask & -mask) - 1 for cell, mask in left.items())
+    falls = any(lost[cell] >> mask.bit_length() for cell, mask in left.items())
+    bounds, known = dict[str, list[str]](), dict[int, int]()
+    for sign, matters in (1, rises), (-1, falls):
+        extremes = {part: _extreme(p, part, sign) or [] for part in parts}
+        part = max(filter(extremes.get, parts), key=lambda x: sign * sum(extremes[x]), default=())
+        is_squeezed = sign == 1 and falls and len(part) > 1 and not lost.keys().isdisjoint(part)
+        if part and (matters or is_squeezed or not left):
+            digits = extremes[part]
+            bounds.setdefault(p.added(part), []).append(f"{_BOUNDS[sign]} {_amount(p, digits)}")
+            if len(part) == 1:
+                mask = -1 << digits[0] if sign == 1 else (2 << digits[0]) - 1
+                known[part[0]] = known.get(part[0], -1) & mask
+    told = [f"{part} is {' and '.join(own)}" for part, own in bounds.items()]
+    return [clauses(told)], known
+
+
+def _renban(found: Deduction) -> list[str]:
+    p, clue, sets = found.p, found.clue, found.sets_left()
+    placed = [p.digits[cell] or 0 for cell in found.placed]
     runs = sorted(sorted([*some, *placed]) for some in sets)
-    is_telling = len(runs) <= MOST_LISTED or not claim.left
-    words = listed_in_words(("-".join(map(p.puzzle.symbol, run)) for run in runs), "or")
-    return _sentences(
+    is_telling = runs and (len(runs) <= MOST_LISTED or not found.left)
+    return [
         capital(f"{p.called(clue.rule)} is a run of {counted(len(clue.cells), 'digit')}"),
-        _here(_facts_for(p, claim, sets, {})),
-        f"The run can only be {words}" if runs and is_telling else "",
+        _within_sets(found, sets, {}),
+        f"The run can only be {_choices(p, '-', runs)}" if is_telling else "",
+    ]
+
+
+def _whispers(found: Deduction) -> list[str]:
+    """The digits with no partner, that low and high alternate, and the lost digits that have few."""
+    p, clue, first, lost = found.p, found.clue, found.clue.constraints[0], found.lost
+    if not isinstance(first, Partners) or not all(len(c.variables) == 2 for c in clue.constraints):
+        return []
+    every = p.board.ranges[clue.cells[0]]
+    mates = {digit: first.supports[digit] & every for digit in digits_of(every)}
+    low = mask_of(d for d, own in mates.items() if own >> d)
+    high = mask_of(d for d, own in mates.items() if own & (2 << d) - 1)
+    words, at_issue = [], reduce(or_, [*lost.values(), *found.placed.values()], 0)
+    if lonely := digits_of(at_issue & every & ~(low | high)):
+        noun, verb = ("digit", "has") if len(lonely) == 1 else ("digits", "have")
+        words.append(f"The middle {noun} {p.say(*lonely)} {verb} no partner")
+    one_sided = {c: mask for c, mask in found.left.items() if not (mask & low and mask & high)}
+    barred = {cell: high if mask & low else low for cell, mask in one_sided.items()}
+    if low and not low & high and (not lost or any(lost[c] & barred[c] for c in barred)):
+        symbol = p.puzzle.symbol
+        words.append(f"Low ({either(low, symbol)}) and high ({either(high, symbol)}) alternate")
+        lost = {cell: mask & ~barred.get(cell, 0) for cell, mask in lost.items()}
+    return [*words, _few_partners(found, mates, lost)]
+
+
+def _few_partners(found: Deduction, mates: Mapping[int, int], lost: Mapping[int, int]) -> str:
+    p, every = found.p, mask_of(mates)
+    lost = {cell: mask & every for cell, mask in lost.items()}
+    sources = 0  # a player works from a neighbour with one or two digits, and not towards it
+    for c in found.clue.constraints:
+        for cell, other in c.variables, c.variables[::-1]:
+            own = p.masks[other]
+            if cell in lost and other not in lost and own.bit_count() <= 2:
+                if gone := lost[cell] & ~reduce(or_, [mates[d] for d in digits_of(own)]):
+                    sources, lost[cell] = sources | own, lost[cell] & ~gone
+    counts = {d: mates[d].bit_count() for d in digits_of(reduce(or_, lost.values(), sources))}
+    few = sorted((d for d in counts if 0 < counts[d] <= 4), key=counts.__getitem__)[:MOST_LISTED]
+    goes = [f"{p.say(d)} only with {either(mates[d], p.puzzle.symbol)}" for d in sorted(few)]
+    return f"The digit {clauses(goes).replace(' only', ' goes only', 1)}" if few else ""
+
+
+def _is_whole_line(found: Deduction, rule: Sandwich) -> bool:
+    board = found.p.board
+    line = board.indices(rule.scope(board))
+    is_the_clue = not found.cases or set(line) == set(found.clue.cells)
+    return is_the_clue and 2 < len(line) == len(board.digits) <= MOST_OPEN
+
+
+def _sandwich(found: Deduction, rule: Sandwich) -> list[str]:
+    """How many cells it takes; and where its crusts can be, if in few places."""
+    p = found.p
+    line, (low, *middle, high) = p.board.indices(rule.scope(p.board)), p.board.digits
+    at = [i for i, cell in enumerate(line) if p.digits[cell] in (low, high)]
+    counts = [at[1] - at[0] - 1] if len(at) == 2 and found.cases else range(len(line) - 1)
+    sets = [s for k in counts for s in combinations(middle, k) if sum(s) == rule.value]
+    lengths, crusts = sorted(set(map(len, sets))), f"the {p.say(low)} and the {p.say(high)}"
+    if not sets:
+        words = f"cannot be made from the digits between {crusts}"
+    elif lengths == [0]:
+        words = f"has {crusts} side by side"
+    else:
+        cells = listed_in_words([*map(in_words, lengths[:-1]), counted(lengths[-1], "cell")], "or")
+        words = f"takes {cells} between {crusts}"
+        if len(sets) <= MOST_LISTED:
+            words += f" ({_choices(p, '+', sets)})"
+    sentences = [capital(f"{p.called(rule)} {words}"), _here(found.premises({}, False))]
+    ends = 1 << low | 1 << high
+    pairs = (pair for k in lengths for pair in zip(line, line[k + 1 :], strict=False))
+    places = [pair for pair in pairs if found.allows(pair, ends, ~ends)]
+    if 0 < len(places) <= 3 and any(p.marks[cell] for cell in places[0]):
+        where = ", or in ".join(p.name(sorted(pair)) for pair in sorted(places))
+        sentences.append(f"{capital(crusts)} can only be in {where}")
+    return sentences
+
+
+def _x_sum(found: Deduction, rule: XSum) -> str:
+    """What the next cells must make, for each of the few digits that can stand by it."""
+    p = found.p
+    first = p.board.index(rule.scope(p.board)[0])
+    counts = [x for x in digits_of(p.masks[first]) if found.allows([first], 1 << x)]
+    if not 0 < len(counts) <= 3 or min(counts) < 2:
+        return ""
+    each = (
+        f"{x}, with {rule.value - x} more from the next {counted(x - 1, 'cell')}" for x in counts
     )
-
-
-def reason(p: Position, claim: Claim, asked: str | None = None) -> str:
-    """Why the claim holds. `asked` stands for what the clue asks, where it is no single rule."""
-    clue = claim.clue
-    if (total := total_of(p, clue)) is not None:
-        return _sentences(asked or "", _sum(p, claim, total))
-    noticed, known = [], dict[int, int]()
-    if asked is None:
-        if isinstance(clue.rule, Renban):
-            return _renban(p, claim)
-        if found := observations.sandwich(p, clue, claim.cases):
-            facts = premises(p, clue, claim.refuted, with_repeats=False)
-            return _sentences(found[0], _here(facts), found[1])
-        asked = rule_in_words(p.board, clue.rule, p.called(clue.rule))
-        if isinstance(clue.rule, Whispers):
-            noticed = observations.partners(p, clue, claim.left)
-        else:
-            bounds, known = observations.equal_sums(p, clue, claim.left)
-            noticed = [bounds, observations.x_sum(p, clue, claim.cases)]
-    is_a_shared_pair = len(clue.cells) == 2 and len(claim.cases) > 1  # the demand has said so
-    facts = premises(p, clue, claim.refuted, known=known, with_repeats=not is_a_shared_pair)
-    if len(clue.cells) > 2 and (fillings := _fillings(p, claim, facts)):
-        return _sentences(asked, fillings)
-    return _sentences(asked, *noticed, _here(facts))
-
-
-def why_it_fails(
-    p: Position, clue: Clue, demands: Sequence[Masks] = (), asked: str | None = None
-) -> str:
-    """Why the clue cannot be filled at all, or not so as to meet one of the demands."""
-    claim = Claim(clue, demands or [(-1,) * len(clue.cells)], [], [], {})
-    return reason(p, claim, asked) if p.is_told else ""
-
-
-def somewhere(p: Position, digits: Sequence[int], cells: Sequence[int]) -> str:
-    """`1 in r1c1 or r1c2`, or `1 and 2 among r1c1, r1c2 and r1c3`."""
-    if len(digits) == 1:
-        return f"{p.say(*digits)} in {p.name(cells, 'or')}"
-    return f"{p.say(*digits)} {'in' if len(digits) == len(cells) else 'among'} {p.name(cells)}"
+    return f"X is {'; or '.join(each).replace('next one ', 'next ')}"

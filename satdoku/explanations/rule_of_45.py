@@ -5,10 +5,11 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from satdoku.explanations.clue_techniques import changes, needed_digits
+from satdoku.explanations.clue_techniques import needed_digits
 from satdoku.explanations.clues import Clue
+from satdoku.explanations.deductions import narrowing, needing
 from satdoku.explanations.position import Contradiction, Position, Step
-from satdoku.explanations.reasons import narrowing, needing, reason, somewhere, why_it_fails
+from satdoku.explanations.reasons import reason
 from satdoku.explanations.wording import (
     Name,
     agreeing,
@@ -79,9 +80,9 @@ def _blocks(p: Position) -> Iterator[list[Distinct]]:
 
 def _leftovers(p: Position) -> list[tuple[Clue, Leftover]]:
     """Each sum of a few open cells once, the shortest first."""
-    sums = [known for c in p.network.others if (known := _known(p, c))]
     unfilled = mask_of(cell for cell, mask in enumerate(p.marks) if mask)
-    sums = [known for known in sums if known.cells & unfilled]
+    every = (_known(p, c) for c in p.network.others)
+    sums = [known for known in every if known and known.cells & unfilled]
     if not sums:
         return []
     seen, found = {0, *(known.cells & unfilled for known in sums)}, []
@@ -152,10 +153,12 @@ def _name(p: Position, known: Known) -> Name:
         return name
     if isinstance(rule, Arrow) and cells == set(rule.cells):
         return Name(f"line of {name}")
-    return Name(f"piece {' + '.join(map(str, sorted(cells)))} of {name}")
+    return Name(f"piece {p.added(digits_of(known.cells))} of {name}")
 
 
 def _in_words(p: Position, leftover: Leftover) -> str:
+    if not p.is_told:
+        return ""
     houses, taken, innies, outies = leftover
     totals = [known.total for known in taken]
     words = f"{_houses_in_words(houses)} {agreeing('add', houses)} up to {_total(houses)}"
@@ -173,9 +176,8 @@ def _in_words(p: Position, leftover: Leftover) -> str:
         return f"{words} leaves {total} for {p.name(inside)}"
     if not inside:
         return f"{words} is {total} too many, which must be outside, in {p.name(outside)}"
-    first, second = (" + ".join(p.name([c]) for c in cells) for cells in (inside, outside))
     gap = f"{abs(total)} {'more' if total > 0 else 'less'} than" if total else "equal to"
-    return f"{words} means that {first} is {gap} {second}"
+    return f"{words} means that {p.added(inside)} is {gap} {p.added(outside)}"
 
 
 def _cells(leftover: Leftover) -> list[int]:
@@ -185,33 +187,23 @@ def _cells(leftover: Leftover) -> list[int]:
 
 def rule_of_45(p: Position, cells: int | None = None, houses: int = MOST_HOUSES) -> Iterator[Step]:
     """At most this many cells are left over from at most this many houses, and have a known sum."""
-    if not p.clues.all:
-        return
-    masks = p.masks()
     for clue, leftover in p.until_a_placement(_leftovers):
-        if len(clue.cells) > (cells or len(masks)) or len(leftover.houses) > houses:
+        if (cells and len(clue.cells) > cells) or len(leftover.houses) > houses:
             continue
-        p.deadline.check()
-        own = clue.of(masks)
-        if (after := clue.narrowed(p.deadline, own)) != own:
-            left, words = changes(clue, own, after), _in_words(p, leftover) if p.is_told else ""
-            if not all(after):
-                why = why_it_fails(p, clue, asked=words)
+        if found := narrowing(p, clue):
+            words = _in_words(p, leftover)
+            if not found.cases:
+                why = reason(found, words)
                 raise Contradiction(f"{why[:1].lower()}{why[1:]}, and no digits fit that")
-            if p.is_told and len(clue.cells) > 1:
-                words = reason(p, narrowing(p, clue, left), words)
-            yield p.leaving("rule of 45", left, words, _cells(leftover))
+            if len(clue.cells) > 1:
+                words = reason(found, words)
+            yield p.leaving("rule of 45", found.left, words, _cells(leftover))
 
 
 def leftover_must_contain(p: Position) -> Iterator[Step]:
     """A digit that the cells left over cannot do without leaves the cells that see them."""
-    if not p.clues.all:
-        return
-    masks = p.masks()
     for clue, leftover in p.until_a_placement(_leftovers):
         p.deadline.check()
-        for digit, homes, losers in needed_digits(p, clue, clue.of(masks)):
-            claim = needing(p, clue, [digit], homes)
-            words = reason(p, claim, _in_words(p, leftover)) if p.is_told else ""
-            words += f". That puts {somewhere(p, [digit], homes)}"
+        for digit, homes, losers in needed_digits(p, clue):
+            words = reason(needing(p, clue, [digit], homes), _in_words(p, leftover))
             yield p.removing("rule of 45", losers, 1 << digit, words, _cells(leftover))

@@ -69,7 +69,7 @@ class SatSteps(CuttingEngine):
     def __init__(self, position: Position, solution: Grid, deadline: Deadline) -> None:
         self.position, self.solution, self.deadline = position, solution, deadline
         now = Puzzle(
-            position.board, position.puzzle.rules, candidates=map(digits_of, position.masks())
+            position.board, position.puzzle.rules, candidates=map(digits_of, position.masks)
         )
         formula = _NO_REPEATS.build(now, deadline)
         in_use = _guard_definitions(formula)
@@ -84,7 +84,7 @@ class SatSteps(CuttingEngine):
         self.cut_for(formula, rules)
         self.rules = {switch: rule for rule, switch in rules.items()}
         self.switches: dict[Options, int] = {}
-        self.known = position.masks()
+        self.known = position.masks
 
     def _literal(self, cell: int, digit: int) -> int:
         return self.cubes[cell][digit][0]
@@ -92,17 +92,17 @@ class SatSteps(CuttingEngine):
     def _facts(self) -> dict[int, Fact]:
         """By switch, the shortest first."""
         p = self.position
-        for cell, mask in enumerate(p.masks()):
+        for cell, mask in enumerate(p.masks):
             if mask != self.known[cell]:
                 for digit in digits_of(self.known[cell] & ~mask):
                     self.add([-self._literal(cell, digit)])
                 if (placed := p.digits[cell]) is not None:
                     self.add([self._literal(cell, placed)])
-                self.known[cell] = mask
+        self.known = p.masks
         facts: dict[Options, Distinct | None] = {
             tuple((c, d) for d in digits_of(mask)): None for c, mask in enumerate(p.marks) if mask
         }
-        for house, where in p.places():
+        for house, where in p.places:
             for digit, cells in where.items():
                 facts.setdefault(tuple((cell, digit) for cell in cells), house)
         for options in facts:

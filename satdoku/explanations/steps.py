@@ -164,7 +164,7 @@ def _explain(
         status, reason = "none", str(error)
     except OutOfTime:
         status, reason = "unknown", "out of time"
-    domains = Domains.of_masks(puzzle, position.masks())
+    domains = Domains.of_masks(puzzle, position.masks)
     earned = _hardest(path) if status == "solved" else None
     techniques = [technique for _, technique in (_EVERYTHING if max_level is None else _LEVELS)]
     rungs = [*techniques, None]  # a SAT step is the last resort

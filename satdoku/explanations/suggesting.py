@@ -5,16 +5,17 @@ seen so far, and the solver then looks for more. It is always asked about the ve
 setter would get, since a clue can loosen a rule: a new dot frees its pair from `non-consecutive`.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from satdoku.deadline import Deadline
 from satdoku.errors import PuzzleError
 from satdoku.explanations.clue_kinds import KINDS, places_of, replaced_by
+from satdoku.explanations.fewest import Offer, cover, needed
 from satdoku.model.cell import Cell
 from satdoku.model.checker import is_solution
 from satdoku.model.grid import Grid
@@ -23,62 +24,6 @@ from satdoku.model.rule import Rule
 from satdoku.solvers.base import Backend
 from satdoku.solvers.loop import verified
 from satdoku.solvers.predicates import fit_for
-
-T = TypeVar("T")
-
-
-class Option(NamedTuple, Generic[T]):
-    """Options that share one of their `places` exclude each other."""
-
-    item: T
-    covers: int
-    places: frozenset[Hashable] = frozenset()
-
-
-def _after(taken: Option[T], need: int, options: Sequence[Option[T]]) -> list[Option[T]]:
-    return [x for x in options if x.covers & need and x.places.isdisjoint(taken.places)]
-
-
-def cover(need: int, options: Sequence[Option[T]], effort: int) -> tuple[list[T], int]:
-    """Few items that cover `need`, and what they leave of it. Earlier options win ties.
-
-    A greedy choice comes first. Branch and bound then gets `effort` nodes to find the best.
-    """
-    options = [x for x in options if x.covers & need]
-    best, left, rest = list[T](), need, options
-    while rest:
-        taken = max(rest, key=lambda x: (x.covers & left).bit_count())
-        best.append(taken.item)
-        left &= ~taken.covers
-        rest = _after(taken, left, rest)
-
-    def search(chosen: list[T], need: int, rest: list[Option[T]]) -> None:
-        nonlocal best, left, effort
-        if not need:
-            best, left = chosen, 0
-            return
-        effort -= 1
-        once = twice = 0
-        for option in rest:
-            twice |= once & option.covers
-            once |= option.covers
-        if need & ~once:
-            return
-        scarce = need & ~twice or need
-        most = max((x.covers & need).bit_count() for x in rest)
-        fewest = len(chosen) - (-need.bit_count() // most)
-        branches = [x for x in rest if x.covers & scarce & -scarce]
-        for taken in sorted(branches, key=lambda x: -(x.covers & need).bit_count()):
-            if effort <= 0 or (not left and fewest >= len(best)):
-                return
-            after = need & ~taken.covers
-            search([*chosen, taken.item], after, _after(taken, after, rest))
-            rest = [x for x in rest if x is not taken]
-
-    if need:
-        search([], need, options)
-    return best, left
-
 
 ALL_COMPARED = 100  # with no more solutions than this, each is weighed as the target
 SOME_COMPARED = 12  # with more, so many are
@@ -194,9 +139,9 @@ class _Planner:
         """The plan, with what rules out the known rivals: givens only where no clue does."""
         target = plan.target
         used = frozenset().union(*map(places_of, plan.rules))
-        clues = [Option(rule, self.breakers(rule), places_of(rule)) for rule in offers]
+        clues = [Offer(rule, self.breakers(rule), places_of(rule)) for rule in offers]
         clues = [clue for clue in clues if used.isdisjoint(clue.places)]
-        givens = [Option(c, ~self.having[c, target[c]]) for c in target.board.variables]
+        givens = [Offer(c, ~self.having[c, target[c]]) for c in target.board.variables]
         counted = ~self.strays | strays
         stubborn = self.left_by(plan) & counted & ~reduce(or_, (x.covers for x in clues), 0)
         plan = plan._replace(cells=[*plan.cells, *cover(stubborn, givens, effort)[0]])
@@ -234,15 +179,12 @@ class _Planner:
 
     def trimmed(self, plan: _Plan) -> _Plan:
         """The plan without what is needless. Givens are the first to go."""
-        before = plan
-        for cell in before.cells:
-            fewer = plan._replace(cells=[other for other in plan.cells if other != cell])
-            plan = fewer if self.suffices(fewer) else plan
-        for rule in before.rules:
-            fewer = plan._replace(rules=[other for other in plan.rules if other != rule])
-            plan = fewer if self.suffices(fewer) else plan
+        target, before = plan.target, plan
+        cells = needed(plan.cells, lambda some: self.suffices(_Plan(target, some, before.rules)))
+        rules = needed(plan.rules, lambda some: self.suffices(_Plan(target, cells, some)))
+        plan = _Plan(target, cells, rules)
         # Where a clue had loosened a rule, its going can make another needless.
-        return self.trimmed(plan) if self.leaning and plan != before else plan
+        return self.trimmed(plan) if self.leaning and plan.cost != before.cost else plan
 
     def promise(self, target: Grid) -> tuple[int, ...]:
         """The lower, the better a target seems, by the rivals seen so far."""

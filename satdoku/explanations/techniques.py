@@ -68,7 +68,7 @@ def _is_line(house: Distinct) -> bool:
 
 def _locked(p: Position, technique: str, from_lines: bool, count: int | None) -> Iterator[Step]:
     """Where all of a digit's places in one house lie in another, it leaves the rest of that one."""
-    for house, where in p.places():
+    for house, where in p.places:
         if _is_line(house) != from_lines:
             continue
         for digit, cells in where.items():
@@ -111,7 +111,7 @@ def naked_subset(p: Position, n: int) -> Iterator[Step]:
 
 def hidden_subset(p: Position, n: int) -> Iterator[Step]:
     """n digits with n places in a house leave those places to no other digit."""
-    for house, where in p.places():
+    for house, where in p.places:
         for digits in combinations([d for d, cells in where.items() if len(cells) <= n], n):
             cells = sorted({cell for digit in digits for cell in where[digit]})
             others = house.needs & ~mask_of(digits)
@@ -124,7 +124,7 @@ def hidden_subset(p: Position, n: int) -> Iterator[Step]:
 def _full_lines(p: Position, axis: int, grid: Rectangle) -> dict[int, dict[int, list[int]]]:
     """The rows, or columns, that lie in one grid and hold every digit: their places, by number."""
     (top, left, height, width), lines = grid, {}
-    for house, where in p.places():
+    for house, where in p.places:
         if isinstance(house.rule, Unit) and house.rule.kind == _LINES[axis]:
             ends = house.rule.cells[0], house.rule.cells[-1]
             if all(0 <= row - top < height and 0 <= column - left < width for row, column in ends):

@@ -56,7 +56,7 @@ def capital(words: str) -> str:
 
 def clauses(parts: Sequence[str]) -> str:
     """Statements in a list. Where they have commas of their own, semicolons part them."""
-    *first, last = parts
+    *first, last = parts or [""]
     joined = " ".join(parts)
     if len(parts) == 2 and not any(word in joined for word in (",", " or ", " and ")):
         return " and ".join(parts)

@@ -7,7 +7,7 @@ import pytest
 import satdoku
 from satdoku import Board, Puzzle, rules
 from satdoku.explanations.clue_kinds import KINDS, places_of
-from satdoku.explanations.suggesting import Option, cover
+from satdoku.explanations.fewest import Offer, cover
 from tests.support import ALL_4X4, BOARD_4X4, PUZZLES, run, run_json
 
 TWO_WAYS = ".3.4.4.332414132"  # r1c1, r1c3, r2c1 and r2c3 hold 1 and 2, either way round
@@ -97,7 +97,7 @@ def test_a_long_list_has_nothing_to_spare():
 
 
 def test_a_cover_is_smaller_than_the_greedy_one_and_keeps_places_apart():
-    options = [Option("wide", 0b011110), Option("left", 0b111000), Option("right", 0b000111)]
+    options = [Offer("wide", 0b011110), Offer("left", 0b111000), Offer("right", 0b000111)]
     assert len(cover(0b111111, options, effort=0)[0]) == 3
     assert cover(0b111111, options, effort=9) == (["right", "left"], 0)
     clashing = [option._replace(places=frozenset("x")) for option in options]

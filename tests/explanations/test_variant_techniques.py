@@ -234,7 +234,7 @@ def test_a_whole_line_keeps_exactly_the_digits_of_its_fillings():
                 if rule.holds(satdoku.Grid(board, [*digits, *[0] * 32])):
                     used = [mask | 1 << d for mask, d in zip(used, digits, strict=True)]
         (clue,) = position.clues.all
-        assert clue.narrowed(NEVER, clue.of(position.masks())) == clue.of(used)
+        assert clue.narrowed(NEVER, clue.of(position.masks)) == clue.of(used)
 
 
 KINDS = [
