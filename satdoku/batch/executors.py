@@ -103,12 +103,12 @@ class Parallelism:
     ) -> Generator[R, None, None]:
         """As `in_order`. Closing the generator stops the workers."""
         if self.scheduler:
-            from satdoku.batch.cluster import cluster_at
+            from satdoku.batch.workers import cluster_at
 
             with cluster_at(self.scheduler) as (cluster, window):
                 yield from in_order(function, items, cluster, window, weight)
         elif self.jobs and self.jobs > 1:
-            from satdoku.batch.pool import Workers
+            from satdoku.batch.workers import Workers
 
             with Workers(self.jobs) as workers:
                 yield from in_order(

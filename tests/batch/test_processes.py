@@ -15,7 +15,7 @@ import pytest
 
 import satdoku
 from satdoku.batch.executors import in_order
-from satdoku.batch.pool import Workers
+from satdoku.batch.workers import Workers
 from tests.support import ALL_4X4, CLASH, PUZZLES, WIKI, run, spawn
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -134,7 +134,7 @@ def test_a_cluster_that_loses_a_worker(big):
 
 @pytest.mark.slow
 def test_an_address_that_does_not_answer(monkeypatch):
-    monkeypatch.setattr("satdoku.batch.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("satdoku.batch.workers.CONNECT_SECONDS", 1)
     with socket.socket() as ours:  # bound, and not listening
         ours.bind(("127.0.0.1", 0))
         result = run("unique", CLASH, "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
