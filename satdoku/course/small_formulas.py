@@ -45,7 +45,8 @@ def written_with_new(
     answer: Any, literals: Sequence[int], *arguments: Any
 ) -> tuple[list[Clause], range]:
     """The clauses of `answer(*arguments, new)`, and the variables that it took from `new`."""
-    numbers = count(first := max(map(abs, literals)) + 1)
+    first = max(map(abs, literals)) + 1
+    numbers = count(first)
     result = answer(*arguments, numbers.__next__)
     taken = range(first, next(numbers))
     return clauses_over(result, [*literals, *taken]), taken

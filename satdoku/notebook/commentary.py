@@ -40,7 +40,8 @@ class Comment(NamedTuple):
 
 def first_glance(puzzle: Puzzle) -> Comment:
     """What can be said without a solver."""
-    if (found := check(puzzle)).violations:
+    found = check(puzzle)
+    if found.violations:
         view = View(puzzle, marked=found.cells)
         return Comment(
             f"clash: {found}", view, "There is no hint until the clash is mended.", possible=()

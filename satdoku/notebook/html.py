@@ -61,8 +61,8 @@ def svg_of(view: View, roomy: bool = False) -> str:
     puzzle = view.puzzle
     pixels = 48 if puzzle.size <= 6 else max(22, 340 / puzzle.size)
     if roomy or view.candidates or puzzle.candidates:
-        is_crowded = len(puzzle.board.digits) > 9
-        pixels = max(pixels, 50 if is_crowded else 44 if puzzle.rules else 36)
+        least = 44 if puzzle.rules else 36
+        pixels = max(pixels, 50 if len(puzzle.board.digits) > 9 else least)
     return to_svg(picture(view), pixels)
 
 
@@ -95,8 +95,9 @@ def side_by_side(*items: object) -> Html:
 def marked(item: PuzzleLike, cells: Iterable[CellLike]) -> Html:
     """A board with some cells marked."""
     view = _view(item)
-    is_one = isinstance(cells, tuple) and bool(cells) and isinstance(cells[0], int)
-    chosen = to_cells(cells if isinstance(cells, str) else listed([cells] if is_one else cells))
+    if isinstance(cells, tuple) and cells and isinstance(cells[0], int):  # just one
+        cells = [cells]
+    chosen = to_cells(cells if isinstance(cells, str) else listed(cells))
     for cell in chosen:
         (view.grid or view.puzzle).board.index(cell)
     return Html(html_of(view._replace(marked=chosen)))

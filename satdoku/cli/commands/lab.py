@@ -8,14 +8,7 @@ from pathlib import Path
 import click
 
 from satdoku.cli.inputs import Inputs
-from satdoku.cli.output import (
-    BAD_INPUT,
-    NEGATIVE,
-    check_output,
-    emit,
-    printable,
-    write_lines,
-)
+from satdoku.cli.output import BAD_INPUT, NEGATIVE, check_output, emit, printable, write_lines
 from satdoku.errors import OptionError
 from satdoku.files.reading import lines_of, opened
 from satdoku.formats.record import Hints

@@ -7,13 +7,7 @@ import click
 from satdoku.batch.json_fields import json_line
 from satdoku.cli.batch_output import jobs_option
 from satdoku.cli.options import json_option
-from satdoku.cli.output import (
-    BAD_INPUT,
-    emit,
-    print_table,
-    printable,
-    tell,
-)
+from satdoku.cli.output import BAD_INPUT, emit, print_table, printable, tell
 from satdoku.files.writing import csv_line
 
 
@@ -63,11 +57,11 @@ def mark(as_json: bool, as_csv: bool, **options: Any) -> int:
         raise click.UsageError("give --json or --csv, not both")
     marks = marking.mark(**options)
     for row in marks.rows:
-        fields = row._asdict()
         if as_json:
+            fields = row._asdict()
             emit(json_line("ok" if fields.pop("is_readable") else "invalid", **fields))
-        for problem in [] if as_json else row.problems:
-            tell(f"{row.notebook}: {problem}")
+        else:
+            tell(*(f"{row.notebook}: {problem}" for problem in row.problems))
     table = [list(map(printable, row)) for row in marks.table()]
     if as_csv:
         emit("".join(map(csv_line, table)).rstrip("\n"))

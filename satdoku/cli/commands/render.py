@@ -45,11 +45,12 @@ def render(
 
     paper_named(layout["paper"])  # a slip is reported before any solving
     records, verdicts = inputs.all_for(output, ["pictures"]), []
-    for record in records if solutions else ():
-        verdicts.append(check_unique(record.puzzle, timeout=timeout))
-        _, doubt = solution_shown(verdicts[-1])
-        if doubt:
-            tell(f"{record.place}: {doubt}")
+    if solutions:
+        for record in records:
+            verdicts.append(check_unique(record.puzzle, timeout=timeout))
+            _, doubt = solution_shown(verdicts[-1])
+            if doubt:
+                tell(f"{record.place}: {doubt}")
     puzzles = [record.puzzle for record in records]
     write_pages(puzzles, output, solutions=verdicts or None, timeout=timeout, **layout)
     return exit_status([verdict.status for verdict in verdicts])

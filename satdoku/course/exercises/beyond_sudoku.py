@@ -136,7 +136,8 @@ def check_one_of_each(answer: Any) -> None:
         model, kept = _model(VERTICES, k), dict[Values, Values]()
         model.add(*(AllDifferent([model.variables[i] for i in edge]) for edge in edges))
         for colours in _solutions(model, answer(list(model.variables), k)):
-            if (other := kept.setdefault(_family(colours), colours)) != colours:
+            other = kept.setdefault(_family(colours), colours)
+            if other != colours:
                 words = f"With {k} colours you keep both of these, but one renames the other."
                 raise Mistake(words, _graph(other, edges), _graph(colours, edges))
         for colours in product(range(k), repeat=len(VERTICES)):

@@ -47,7 +47,8 @@ def check_box_clauses(answer: Any) -> None:
         for box in BOARD.boxes
         for digit in BOARD.digits
     ]
-    same_clauses(clauses := clauses_from(answer()), demands)
+    clauses = clauses_from(answer())
+    same_clauses(clauses, demands)
     # In a full grid, forbidding repeats comes to the same. Only a blank tells the two apart.
     with PysatEngine(clauses) as engine:
         for clause, fault, box in demands:

@@ -19,7 +19,8 @@ def _allowed(answer: Any) -> Iterator[Grid]:
     from satdoku.solvers.cpsat import CpSatSearch
 
     try:
-        answer(encoded := to_cpsat(EMPTY))
+        encoded = to_cpsat(EMPTY)
+        answer(encoded)
     except NotImplementedError:  # OR-Tools' refusal to give an expression a truth value
         raise Mistake(
             "A variable has no value until the solver runs, so Python's `if`, `and` and `or` "
@@ -51,8 +52,10 @@ def check_one_rise(answer: Any) -> None:
         rises = [(a, b) for a, b in pairwise(diagonal) if grid[a] < grid[b]]
         if not rises:
             return "No step of its diagonal rises.", diagonal
+        if len(rises) == 1:
+            return None
         words = f"Its diagonal rises {len(rises)} times. Is each step reified in both directions?"
-        return (words, sorted({cell for step in rises for cell in step})) if rises[1:] else None
+        return words, sorted({cell for step in rises for cell in step})
 
     allowed = set(_allowed(answer))
     right = [grid for grid in all_grids() if not fault(grid)]

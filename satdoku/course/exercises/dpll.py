@@ -55,7 +55,8 @@ def check_jeroslow_wang(answer: Any) -> None:
         got = number_from(answer(deepcopy(clauses)), "one literal")
         literals = {got}.union(*clauses)
         score = {x: sum(2.0 ** -len(c) for c in clauses if x in c) for x in literals}
-        if score[got] < score[best := max(score, key=score.__getitem__)]:
+        best = max(score, key=score.__getitem__)
+        if score[got] < score[best]:
             raise Mistake(
                 f"In {clauses}, you pick {got}, which scores {score[got]}. "
                 f"But {best} scores {score[best]}."
@@ -65,7 +66,8 @@ def check_jeroslow_wang(answer: Any) -> None:
 @exercise
 def check_dpll_count(answer: Any) -> None:
     def expect(clauses: list[Clause], n: int, models: int) -> None:
-        if (got := number_from(answer(deepcopy(clauses), n), "a number of models")) != models:
+        got = number_from(answer(deepcopy(clauses), n), "a number of models")
+        if got != models:
             advice = (
                 "Count both branches, and double the count for each variable left without a value."
                 if got < models

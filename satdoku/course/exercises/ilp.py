@@ -32,7 +32,8 @@ def check_cage_weights(answer: Any) -> None:
         terms = list(zip(candidates_from(weights, BOARD), weights.values(), strict=True))
         for grid in all_grids():
             got = sum(weight for (cell, digit), weight in terms if grid[cell] == digit)
-            if got != (total := sum(grid[cell] for cell in cells)):
+            total = sum(grid[cell] for cell in cells)
+            if got != total:
                 words = f"The marked cage adds up to {total}, but your left side comes to {got}."
                 raise Mistake(words, View(EMPTY, grid, cells))
 
@@ -86,7 +87,8 @@ def check_clash_certificate(answer: Any) -> None:
                     "'cell r1c1' and '3 in row 1', and they count from 1."
                 )
         for cell, d in product(BOARD.cells, BOARD.digits):
-            if (total := sum(y for e, y in weights.items() if (cell, d) in named[e])) < 0:
+            total = sum(y for e, y in weights.items() if (cell, d) in named[e])
+            if total < 0:
                 words = (
                     f"In your sum, the variable for {cell}={d} has the weight {total}. "
                     "Cover it with an equation that contains it, so that no weight is negative. "

@@ -45,7 +45,8 @@ def _rat_verdict(clauses: list[Clause], lemma: Clause) -> tuple[bool, str]:
         return False, "The empty clause has no pivot, so it must be RUP, and it is not."
     partners = [clause for clause in clauses if -lemma[0] in clause]
     for partner in partners:
-        if not _is_rup(clauses, both := lemma + [x for x in partner if x != -lemma[0]]):
+        both = lemma + [x for x in partner if x != -lemma[0]]
+        if not _is_rup(clauses, both):
             return False, f"The pivot is {lemma[0]}. The partner {partner} gives {both}: not RUP."
     if not partners:
         return True, f"No clause has {-lemma[0]}, so there is no partner to object."

@@ -43,7 +43,8 @@ def _only_places(puzzle: Puzzle, left: set[Candidate]) -> dict[Candidate, Unit]:
     """The candidates that are their digit's only place in a house, each with such a house."""
     found: dict[Candidate, Unit] = {}
     for house, digit in product(units(puzzle.board), puzzle.board.digits):
-        if len(places := [cell for cell in house.cells if (cell, digit) in left]) == 1:
+        places = [cell for cell in house.cells if (cell, digit) in left]
+        if len(places) == 1:
             found.setdefault((places[0], digit), house)
     return found
 
