@@ -88,6 +88,10 @@ def in_order(
             future.cancel()
 
 
+def _each(function: Callable[[T], R], chunk: list[T]) -> list[R]:
+    return list(map(function, chunk))
+
+
 @frozen_dataclass
 class Parallelism:
     """Where work runs: on `jobs` processes, on the cluster at `scheduler`, or in this process."""
@@ -116,3 +120,10 @@ class Parallelism:
                 )
         else:
             yield from in_order(function, items, None, 1, weight)
+
+    def each(self, function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+        """The same for a function of one item."""
+        if self.scheduler or (self.jobs or 1) > 1:
+            yield from self.map(partial(_each, function), items)
+        else:  # one at a time, so that a pipe's answer does not wait for its next puzzle
+            yield from map(function, items)

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from operator import attrgetter
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import click
 
@@ -119,10 +119,6 @@ def _after(records: Iterable[Record], done: int) -> Iterator[Record]:
         done = max(0, done - record.weight)
 
 
-def _each(question: Any, chunk: list[Record]) -> list[Reply]:
-    return list(map(question, chunk))
-
-
 def replies(
     question: Question,
     records: Iterable[Record],
@@ -131,13 +127,12 @@ def replies(
     fast: bool = False,
 ) -> Generator[Reply, None, None]:
     """The first `done` puzzles are skipped. `fast` takes the array path."""
-    work, records = _each, _after(records, done)
-    if fast:
-        from satdoku.cli.array_path import answer_chunk as work
-    if fast or on.scheduler or (on.jobs or 1) > 1:
-        yield from on.map(partial(work, question), records, attrgetter("weight"))
-    else:  # one at a time, so that a pipe's answer does not wait for its next puzzle
-        yield from map(question, records)
+    if not fast:
+        return on.each(question, _after(records, done))
+    from satdoku.cli.array_path import answer_chunk
+
+    work = partial(answer_chunk, cast(Any, question))  # only a `Solving` is ever fast
+    return on.map(work, _after(records, done), attrgetter("weight"))
 
 
 def ask(

@@ -6,7 +6,6 @@ import re
 import runpy
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
@@ -61,13 +60,14 @@ def _code_cells(path: Path) -> list[str]:
         raise InputError("this is not a Jupyter notebook, or it is damaged") from None
 
 
-def _row(job: Job, path: Path, modules: list[Path]) -> Marked:
+def _row(job: Job, places: list[Path], checks: str | None, path: Path) -> Marked:
     errors = dict.fromkeys(job.exercises, "error")
     try:
         cells = _code_cells(path)
     except InputError as error:
         return Marked(str(path), 0, errors, {}, [error.cause], False)
-    printed = run(replace(job, cells=cells, files=_contents(modules) | job.files))
+    files = _contents(_own_modules(path, places, checks)) | job.files
+    printed = run(replace(job, cells=cells, files=files))
     try:
         outcomes, problems = json.loads(printed)
         graded = list(zip(job.exercises, outcomes, strict=True))
@@ -77,10 +77,6 @@ def _row(job: Job, path: Path, modules: list[Path]) -> Marked:
         return Marked(str(path), passed, marks, feedback, list(problems))
     except (ValueError, TypeError):
         return Marked(str(path), 0, errors, {}, ["the notebook stopped the program that ran it"])
-
-
-def _rows(job: Job, submissions: list[tuple[Path, list[Path]]]) -> list[Marked]:
-    return [_row(job, path, modules) for path, modules in submissions]
 
 
 def _contents(files: Iterable[Path]) -> dict[str, bytes]:
@@ -175,7 +171,5 @@ def mark(
     source = Path(file).read_bytes() if file else b""
     job = Job([], names, source, _contents(_paths(share)), timeout, sandbox)
     run(replace(job, exercises=()))  # raises if the sandbox does not work here
-    submissions = [(path, _own_modules(path, places, file)) for path in paths]
     workers = Parallelism(jobs and min(jobs, len(paths)))
-    with closing(workers.map(partial(_rows, job), submissions)) as rows:
-        return MarkSheet(names, tuple(rows))
+    return MarkSheet(names, tuple(workers.each(partial(_row, job, places, file), paths)))
