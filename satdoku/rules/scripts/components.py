@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, product
 from typing import Any
 
 from satdoku import rules
-from satdoku.errors import PuzzleError
+from satdoku.errors import blamed
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, listed_in_words
 from satdoku.model.puzzle import checked_rule
@@ -61,6 +61,7 @@ def _terms(group: Any, board: Board) -> list[tuple[Cell, int]]:
 _READERS: dict[str, Callable[[Any, Board], Any]] = {"n": _number, "c": cell_at, "d": _digits}
 _READERS |= {"g": _several(cell_at), "w": _weight, "t": _terms}
 _READERS |= {letter.upper(): _several(read) for letter, read in _READERS.items()}
+_READERS["P"] = _several(lambda mask, board: _digits(mask or 0, board))  # a "D" with holes
 
 
 def _any(numbers: Iterable[object]) -> str:
@@ -87,7 +88,8 @@ def _fold(
     for _ in cells:
         states, fresh = fresh, []
         for state, digit in product(states, board.digits):
-            if (after := step(state, digit)) is None:
+            after = step(state, digit)
+            if after is None:
                 continue
             if after not in numbers:
                 numbers[after] = len(numbers)
@@ -184,7 +186,8 @@ def _unlike(board: Board, cells: Cells) -> Rule:
 
 
 def _different_groups(board: Board, sets: tuple[Digits, ...], cells: Cells) -> Made:
-    if (used := set().union(*sets)) != set(board.digits):
+    used = set[int]().union(*sets)
+    if used != set(board.digits):
         yield from _only(cells, used, board)
     words = "are not both from " + _any("{" + " ".join(map(str, own)) + "}" for own in sets)
     for two in combinations(cells, 2):
@@ -270,6 +273,11 @@ def _related(test: Callable[[Any, int, int], bool], words: str) -> Callable[...,
     return make
 
 
+def _partners(board: Board, sets: tuple[Digits, ...], *cells: Cell) -> Made:
+    """For each digit in the first cell, `sets` has those that the second may hold."""
+    yield _pair(board, cells, lambda a, b: a < len(sets) and b in sets[a])
+
+
 def _in_ratio(ratios: Digits, a: int, b: int) -> bool:
     return any(a * ratio == b or b * ratio == a for ratio in ratios)
 
@@ -310,7 +318,7 @@ COMPONENTS: dict[str, tuple[str, Callable[..., Made]]] = {
     "NegativeIndex": ("ncC", _not_index),
     "NegativeRatio": ("Ncc", _related(lambda *given: not _in_ratio(*given), "are not in the ratio 1 to {}")),
     "NegativeSum": ("NC", lambda board, totals, cells: _sum(board, totals, cells, False)),
-    "Pair": ("Pcc", lambda board, sets, *two: [_pair(board, two, lambda a, b: any(b in own for own in sets[a : a + 1]))]),
+    "Pair": ("Pcc", _partners),
     "PredefinedCandidates": ("dC", lambda board, digits, cells: _only(cells, digits, board)),
     "Product": ("NC", _product),
     "Ratio": ("Ncc", _related(_in_ratio, "are in the ratio 1 to {}")),
@@ -331,7 +339,6 @@ COMPONENTS: dict[str, tuple[str, Callable[..., Made]]] = {
 }
 # fmt: on
 COMPONENTS |= {"LessThan": COMPONENTS["GreaterThan"], "AsymmetricalPair": COMPONENTS["Pair"]}
-_READERS["P"] = _several(lambda mask, board: _digits(mask or 0, board))  # it may have holes
 
 
 def rules_of(components: Iterable[Any], board: Board) -> Iterator[Rule]:
@@ -339,13 +346,10 @@ def rules_of(components: Iterable[Any], board: Board) -> Iterator[Rule]:
     count = size = 0
     for kind, given in components:
         letters, make = COMPONENTS[kind]
-        try:
-            require(
-                len(given) >= len(letters), f"it takes a name and {len(letters)} more arguments"
-            )
-            arguments = (
-                _READERS[x](value, board) for x, value in zip(letters, given, strict=False)
-            )
+        with blamed(f"{kind}Component", "it cannot take these arguments"):
+            needed = len(letters)
+            require(len(given) >= needed, f"it takes a name and {needed} more arguments")
+            arguments = [_READERS[letter](given[n], board) for n, letter in enumerate(letters)]
             for rule in make(board, *arguments):
                 count += 1 + len(getattr(rule, "rules", ()))
                 size += len(getattr(rule, "moves", ())) + len(rule.scope(board))
@@ -354,7 +358,3 @@ def rules_of(components: Iterable[Any], board: Board) -> Iterator[Rule]:
                 )
                 require(size <= 4 * MOST_MOVES, "the script's rules are too large together")
                 yield checked_rule(rule, (), board)
-        except PuzzleError as error:
-            raise PuzzleError(f"{kind}Component: {error}") from None
-        except (TypeError, ValueError, LookupError):
-            raise PuzzleError(f"{kind}Component cannot take {given!r:.60}") from None

@@ -36,11 +36,10 @@ function define({ name, code }) {
 }
 
 let apart = job.apart; // groups of cells that differ
+const DISTINCT = ["House", "DifferentDigits", "ConsecutiveDigitsSet"];
+const builtIn = () => [...added].filter(item => item instanceof BuiltIn);
 function seenBy(cell) {
-  const own = [...added].filter(
-    part =>
-      part instanceof BuiltIn && /^(House|DifferentDigits|ConsecutiveDigitsSet)$/.test(part.kind),
-  );
+  const own = builtIn().filter(part => DISTINCT.includes(part.kind));
   const groups = [...apart, ...own.map(part => part.given[0])];
   return drop(new Set(groups.filter(group => group.includes(cell)).flat()), [cell]);
 }
@@ -93,7 +92,10 @@ const setUp = strict("puzzle.", {
 let read, replacements, blank;
 const onBoard = cell =>
   job.values[cell] === undefined ? refuse(`a cell numbered ${cell}`) : +cell;
-const digitAt = cell => (read.add(onBoard(cell)), job.values[cell]);
+function digitAt(cell) {
+  read.add(onBoard(cell));
+  return job.values[cell];
+}
 const hasValue = cell => onBoard(cell) !== blank;
 const maskAt = cell => (hasValue(cell) ? 1 << digitAt(cell) : ALL);
 const removing = (value, cells) => ({ type: 4, value, cells: [...cells] });
@@ -123,24 +125,24 @@ function outcome(hook, instance) {
     if (change?.type === 6) return change.with.map(component);
     if (change?.type !== 4) refuse("a change that no method of `puzzle` made");
     const lost = change.cells.find(cell => change.value & (1 << job.values[onBoard(cell)]));
-    if (lost !== undefined) return (digitAt(lost), false);
+    if (lost !== undefined) {
+      read.add(+lost);
+      return false;
+    }
   }
 }
 function holds(instance, probing) {
   if (instance instanceof BuiltIn) {
     const key = JSON.stringify([instance.kind, instance.given]);
-    return (
-      replacements.has(key) || replacements.set(key, [instance.kind, instance.given, [...read]])
-    );
+    if (!replacements.has(key)) replacements.set(key, [instance.kind, instance.given, [...read]]);
+    return true; // it is judged as rules, in Python
   }
   const { initialize, update, validate } = hooksOf.get(instance);
   const first = outcome(initialize, instance),
     next = first ?? outcome(update, instance);
-  if (
-    next === false ||
-    !(next ? next.every(item => holds(item, probing)) : !validate || validate(instance, solving))
-  )
-    return false;
+  if (next === false) return false;
+  if (next && !next.every(item => holds(item, probing))) return false;
+  if (!next && validate && !validate(instance, solving)) return false;
   // Many an `update` prunes only blanks. So each cell in turn is blanked, and must keep its digit.
   for (const cell of probing && update && !first ? new Set(instance.cellIds) : []) {
     blank = cell;
@@ -183,11 +185,7 @@ try {
   const own = [...added].filter(item => hooksOf.has(item));
   apart = job.laterApart;
   if (job.values) result = (job.only === undefined ? own : [own[job.only]]).map(judged);
-  else
-    result = [
-      [...added].filter(item => !hooksOf.has(item)).map(item => [item.kind, item.given]),
-      own.length,
-    ];
+  else result = [builtIn().map(item => [item.kind, item.given]), own.length];
 } catch (error) {
   if (!refusal) throw error;
 }

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import Annotated, Any
 
 from satdoku.deadline import Deadline
-from satdoku.errors import PuzzleError
+from satdoku.errors import PuzzleError, blamed
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
 from satdoku.model.deferred import frozen_dataclass
@@ -24,6 +24,7 @@ from satdoku.rules.scripts.engine import SECONDS
 from satdoku.rules.scripts.sandbox import ask
 
 LONGEST = 1_000_000
+_FORGED = "its result is not well formed"  # a script can put anything in the reply
 
 
 def _is_named_code(value: Any, board: Board) -> bool:
@@ -69,7 +70,7 @@ class Script(Rule):
         """
         board = grid.board
         job = _job(self, board) | {"values": [grid[cell] for cell in board.cells]}
-        with _checked(f"{self.titled_family}: "):
+        with blamed(self.titled_family, _FORGED):
             findings, enough = ask(job), Deadline(SECONDS)
             for number, finding in enumerate(findings):
                 if found := list(_broken(finding, grid)):
@@ -95,16 +96,6 @@ class Script(Rule):
 
     def sentence(self, board: Board) -> str:
         return f"The digits obey the setter's {self.titled_family}."
-
-
-@contextmanager
-def _checked(place: str = "") -> Iterator[None]:
-    try:
-        yield
-    except PuzzleError as error:
-        raise PuzzleError(f"{place}{error}") from None
-    except (TypeError, ValueError, LookupError, RecursionError):
-        raise PuzzleError(f"{place}its result is not well formed") from None
 
 
 def _broken(finding: Any, grid: Grid) -> Iterator[list[Cell]]:
@@ -140,7 +131,7 @@ def _handovers(script: Script, board: Board) -> Iterator[Rule]:
 def _handed_over(script: Script, board: Board) -> tuple[Rule, ...]:
     """These only make solving faster, and a script may well fail on such a senseless grid."""
     found: dict[Rule, None] = {}
-    with suppress(PuzzleError), _checked():
+    with suppress(PuzzleError), blamed("its components", _FORGED):
         for rule in islice(_handovers(script, board), MOST_RULES):
             found[checked_rule(rule, (), board)] = None
     return tuple(found)
@@ -175,7 +166,7 @@ def _job(script: Script, board: Board) -> dict[str, Any]:
 @lru_cache(maxsize=64)
 def set_up(script: Script, board: Board) -> tuple[tuple[Rule, ...], bool]:
     """The built-in components that it adds, as rules; and whether it adds any of its own."""
-    with _checked():
+    with blamed("in its set-up", _FORGED):
         built_in, own = ask(_job(script, board))
         require(own <= MOST_RULES, f"it is over the limit of {MOST_RULES:,} components")
         return tuple(dict.fromkeys(rules_of(built_in, board))), bool(own)
