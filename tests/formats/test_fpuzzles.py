@@ -102,6 +102,7 @@ def test_marks_without_a_number_are_no_clues():
     blank = small(xv=[{"cells": PAIR}], negative=["xv"])
     zero = small(littlekillersum=[{"cell": "R0C3", "direction": "DL", "value": "0"}])
     assert blank == small(negative=["xv"]) and not zero.rules
+    assert small(xv=[{"cells": PAIR, "value": "?"}]).unenforced == blank.unenforced
     assert blank.unenforced == zero.unenforced == ("clues without a value",)
 
 

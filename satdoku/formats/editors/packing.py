@@ -53,12 +53,16 @@ def unpack(packed: str) -> tuple[str, str]:
         return int(bits[::-1], 2)
 
     words, output, length = ["", "", ""], list[str](), 0
-    while (code := take((len(words) - (not output)).bit_length())) != _END:
+    while True:
+        highest = len(words) if output else _END  # a code may name the word that it is to make
+        code = take(highest.bit_length())
+        if code == _END:
+            break
+        if code > highest:
+            raise damaged
         if code in (_NEW_BYTE, _NEW_UNIT):
             words.append(chr(take(8 if code == _NEW_BYTE else 16)))
             code = len(words) - 1
-        if code > len(words) - (not output):
-            raise damaged
         word = words[code] if code < len(words) else output[-1] + output[-1][0]
         if output:
             words.append(output[-1] + word[0])
