@@ -91,7 +91,7 @@ from .problem.problem import (
 )
 from .solvers.auto import Auto as Auto
 from .solvers.backtrack.backend import Backtrack as Backtrack
-from .solvers.backtrack.tracing import trace as trace
+from .solvers.backtrack.textbook import trace as trace
 from .solvers.base import Backend as Backend, Search as Search
 from .solvers.solving import count as count
 from .solvers.estimating import estimate as estimate

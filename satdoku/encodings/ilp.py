@@ -192,7 +192,8 @@ class IntegerProgram(SolverModel):
         return self.variable("false", 0, 0)
 
     def _choices_of(self, index: int) -> dict[int, int]:
-        if self.value_terms and not (row := self.choices[index]):
+        row = self.choices[index]
+        if self.value_terms and not row:
             name, (integer, weight) = self._problem.names[index], self.value_terms[index]
             for digit in digits_of(self._domains[index]):
                 row[digit] = self.variable(f"{name}={digit}") if integer else 0
@@ -200,7 +201,7 @@ class IntegerProgram(SolverModel):
                 self.add(self._has_one, [(x, 1) for x in row.values()], "=", 1)
                 digits = [(x, digit) for digit, x in row.items()]
                 self.add(self._its_value, [(integer, -weight), *digits], "=", 0)
-        return self.choices[index]
+        return row
 
     def _sum(self, *weighted: tuple[int, int]) -> Terms:
         """The terms for the digits of some cells, each with its weight."""

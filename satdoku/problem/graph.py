@@ -37,7 +37,8 @@ def _unroll(
     moves: list[dict[Any, Ways]] = []
     for layer in range(length):
         following: Ways = {}
-        moves.append(own := {})
+        own: dict[Any, Ways] = {}
+        moves.append(own)
         for state in states:
             deadline.check()
             own[state] = ways = step(layer, state)
@@ -206,7 +207,7 @@ def table_automaton(table: Table) -> Automaton:
 @lru_cache(maxsize=16)
 def _extending(allowed: frozenset[tuple[int, ...]]) -> Callable[[Any, int], Any]:
     starts = {row[:length] for row in allowed for length in range(1, len(row) + 1)}
-    return lambda row, value: longer if (longer := (*row, value)) in starts else None
+    return lambda row, value: (*row, value) if (*row, value) in starts else None
 
 
 @lru_cache(maxsize=1024)

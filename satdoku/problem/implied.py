@@ -13,11 +13,22 @@ from satdoku.deadline import Deadline
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, digits_of, mask_of
 from satdoku.model.grid import Grid
+from satdoku.model.primitives import Automaton
 from satdoku.model.rule import Rule
-from satdoku.problem.plane import crossings
-from satdoku.problem.problem import Choice, Constraint, Distinct, Partners, Problem, Total
+from satdoku.problem.graph import Unroller
+from satdoku.problem.problem import (
+    Choice,
+    Constraint,
+    Distinct,
+    Partners,
+    Paths,
+    Piece,
+    Problem,
+    Total,
+)
 
 MOST_CELLS = 5  # in an implied sum, unless they all differ
+SMALL_PIECE = 16  # cells; smaller pieces are many, and their size keeps them apart
 
 Terms = dict[int, int]  # a weight for each variable
 Groups = tuple[tuple[tuple[int, ...], int], ...]  # variables, and a mask of the values they need
@@ -75,8 +86,7 @@ def blocks_of(board: Board) -> list[list[int]]:
     """Runs of rows, runs of columns, and up to three boxes that touch; each as a bit per cell."""
     blocks = []
     for lines in board.rows, board.columns:
-        masks = [_bits(board, line) for line in lines]
-        masks = list(filter(None, masks))
+        masks = [_bits(board, line) for line in lines if line]
         blocks += [masks[a:b] for a, b in combinations(range(len(masks) + 1), 2)]
     boxes = [_bits(board, box) for box in board.boxes]
     box_of = {cell: box for box, cells in zip(boxes, board.boxes, strict=True) for cell in cells}
@@ -133,7 +143,8 @@ def _innies_and_outies(
                 if inside == mask and not wholly & mask:
                     wholly, rest_wholly = wholly | mask, rest_wholly - low
         for used, total in (wholly, rest_wholly), (mostly, rest_mostly), (at_all, rest_at_all):
-            if used and 0 < (left := block ^ used).bit_count() < most and left not in seen:
+            left = block ^ used
+            if used and 0 < left.bit_count() < most and left not in seen:
                 seen.add(left)
                 variables = digits_of(left)
                 differ = _all_differ(variables, apart)
@@ -168,9 +179,51 @@ def _never_equal(supports: tuple[int, ...]) -> bool:
     return not any(mask >> value & 1 for value, mask in enumerate(supports))
 
 
+def _outline(cells: list[Cell]) -> list[Cell]:
+    """The rim in order, if the cells fill a rectangle of at least 2x2."""
+    first, last = min(cells), max(cells)
+    down, across = last.row - first.row, last.column - first.column
+    box = {first.moved(r, c) for r in range(down + 1) for c in range(across + 1)}
+    if box != set(cells) or not down or not across:
+        return []
+    upper = [first.moved(0, c) for c in range(across)]
+    upper += [first.moved(r, across) for r in range(down)]
+    return upper + [last.moved(first.row - cell.row, first.column - cell.column) for cell in upper]
+
+
+def _no_turns(a: int, b: int) -> Automaton:
+    """No A B A B and no B A B A. The state is the last piece seen, and how many turns there were."""
+
+    def step(state: tuple[int, int], value: int) -> tuple[int, int] | None:
+        last, turns = state
+        for piece in a, b:
+            if piece >> value & 1 and piece != last:
+                return (piece, turns + 1) if turns < 3 else None
+        return state
+
+    return Automaton((), (0, 0), step)
+
+
+def crossings(problem: Problem, deadline: Deadline) -> Iterator[Paths]:
+    """Two connected pieces cannot cross: around each 2x2 square, and the rim, they take no turns."""
+    pieces = [c for c in problem.constraints if isinstance(c, Piece) and c.most > SMALL_PIECE]
+    unroller = Unroller(problem.ranges, deadline)
+    for a, b in combinations(pieces, 2):
+        if a.variables != b.variables or a.members & b.members:
+            continue
+        named = ((problem.names[variable], variable) for variable in a.variables)
+        at = {name: variable for name, variable in named if isinstance(name, Cell)}
+        squares = [[c, c.moved(0, 1), c.moved(1, 1), c.moved(1, 0)] for c in at]
+        fold = _no_turns(a.members, b.members)
+        for ring in filter(None, [*squares, _outline(list(at))]):
+            if all(cell in at for cell in ring):
+                variables = tuple(map(at.__getitem__, ring))
+                yield Paths(variables, IMPLIED, unroller.graph(variables, IMPLIED, fold))
+
+
 def strengthened(problem: Problem, board: Board, deadline: Deadline) -> Problem:
     """A problem with the same solutions, and stronger propagation."""
-    if more := list(crossings(problem, IMPLIED, deadline)):
+    if more := list(crossings(problem, deadline)):
         problem = problem.with_constraints([*problem.constraints, *more])
     sums = [c for c in problem.constraints if type(c) is Total and not c.counted]
     if not sums and Choice not in map(type, problem.constraints):

@@ -130,7 +130,8 @@ def _measured(cells: int, total: int, houses: dict[int, tuple[int, ...]]) -> _Me
     while rest:
         counts = [(house & rest).bit_count() for house in masks]
         house = masks[counts.index(max(counts))]
-        groups.append(group := house & rest)
+        group = house & rest
+        groups.append(group)
         least += sum(houses[house][: group.bit_count()])
         most += sum(houses[house][-group.bit_count() :])
         rest ^= group

@@ -75,7 +75,8 @@ def labelling(board: Board, layer: Layer) -> tuple[Rule, Automaton]:
     cells, labels = board.cells_of(layer.name), layer.values
 
     def step(used: int, label: int) -> int | None:
-        return max(used, place + 1) if (place := labels.index(label)) <= used else None
+        place = labels.index(label)
+        return max(used, place + 1) if place <= used else None
 
     return _LabelOrder(f"labels of {layer.name}", 1, cells), Automaton(cells, 0, step)
 
@@ -111,7 +112,8 @@ class _Lowered:
         self._branches = Unroller(self.ranges, deadline)
         self._hidden: dict[tuple[int, Hashable], int] = {}
         self._blank: dict[bool, Problem] = {}
-        for self._number, rule in enumerate(rules):
+        for number, rule in enumerate(rules):
+            self._number = number  # which keeps the hidden variables of two rules apart
             self.parts += self._together(rule.lower(board), rule, [])
         for rule, fold in (labelling(board, layer) for layer in board.layers if layer.regions):
             self.parts += self._together([fold], rule, [])
@@ -143,11 +145,12 @@ class _Lowered:
             elif not _is_true_without_cells(primitive):
                 found.append(Partners((0, 0), rule, (0,) * self.ranges[0].bit_length()))
         if Piece in map(type, found):
-            sizes = {(c.variables, c.counted): c for c in found if isinstance(c, Total)}
+            counts = [c for c in found if isinstance(c, Total) and set(c.weights) == {1}]
+            sizes = {(c.variables, c.counted): c for c in counts}
             for place, part in enumerate(found):
-                if isinstance(part, Piece) and (size := sizes.get((part.variables, part.members))):
-                    if set(size.weights) == {1}:
-                        found[place] = part._replace(least=size.low, most=size.high)
+                if isinstance(part, Piece) and (part.variables, part.members) in sizes:
+                    size = sizes[part.variables, part.members]
+                    found[place] = part._replace(least=size.low, most=size.high)
         return found
 
     def _constraint(

@@ -41,7 +41,8 @@ def _trimmed(graph: Graph, masks: list[int]) -> Graph:
     """Only the edges that lie on a path within the masks."""
     reached, layers = {0}, []
     for edges, mask in zip(graph, masks, strict=True):
-        layers.append(live := [edge for edge in edges if edge[2] & mask and edge[0] in reached])
+        live = [edge for edge in edges if edge[2] & mask and edge[0] in reached]
+        layers.append(live)
         reached = {edge[1] for edge in live}
     kept = []
     for live in reversed(layers):

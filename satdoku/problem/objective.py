@@ -109,7 +109,8 @@ class LeastCost:
         left = dict(objective.costs)
         shared = ([v for v in group.variables if v in left] for group in distinct)
         for group in sorted(shared, key=len, reverse=True):
-            if len(rest := left.keys() & group) > 1:
+            rest = left.keys() & group
+            if len(rest) > 1:
                 self.groups.append({variable: left.pop(variable) for variable in rest})
         self.groups += ({variable: weight} for variable, weight in left.items())
 

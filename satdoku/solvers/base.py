@@ -144,7 +144,8 @@ class Backend(ABC):
         while gap.is_open:
             most = gap.cost - 1 - (gap.cost - gap.bound) // 4
             limited = gap.puzzle.with_rules([*gap.puzzle.rules, CostLimit(gap.objective, most)])
-            with ending(search := self.open(limited, gap.deadline), gap.stats):
+            search = self.open(limited, gap.deadline)
+            with ending(search, gap.stats):
                 grid = search.solve()
             if grid is None:
                 gap.bound = most + 1

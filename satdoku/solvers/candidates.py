@@ -22,6 +22,7 @@ from satdoku.solvers.loop import verified
 from satdoku.solvers.predicates import PredicateSearch
 from satdoku.solvers.sat.backend import Sat, SatSearch
 from satdoku.solvers.sat.engine import PysatEngine
+from satdoku.solvers.solving import STATUSES
 
 if TYPE_CHECKING:
     from satdoku.solvers.compiled.search import CompiledSearch
@@ -68,9 +69,10 @@ class Census:
         self.solutions.add(values)
         is_news = not len(self.solutions) % CHECKED_EVERY
         for variable, (counts, value) in enumerate(zip(self.counts, values, strict=True)):
-            if (count := counts[value]) < self.limit:
-                counts[value], is_news = count + 1, is_news or not count
-                if count + 1 == self.limit:
+            if counts[value] < self.limit:
+                is_news = is_news or not counts[value]
+                counts[value] += 1
+                if counts[value] == self.limit:
                     self.wanted[variable] &= ~(1 << value)
         if is_news:
             verified(self.puzzle, Grid.of_values(self.puzzle.board, values))
@@ -190,7 +192,7 @@ def candidates(
     found = tuple({d: n for d, n in enumerate(row) if n} for row in census.counts)
     digits, numbers = tuple(map(tuple, found)), () if counts is None else found
     if census.is_complete:
-        status = ("none", "unique", "multiple")[min(len(census.solutions), 2)]
+        status = STATUSES[min(len(census.solutions), 2)]
         only = Grid.of_values(puzzle.board, map(min, digits)) if status == "unique" else None
         return judged(TrueCandidates(puzzle, status, digits, numbers, counts), only)
     rest = zip(census.wanted, found, strict=True)

@@ -75,7 +75,8 @@ def _summary(sample: Sample, found: int) -> tuple[Estimate, float]:
     top = max(logs, default=0)
     weights = [math.exp(weight - top) for weight in logs]
     total, squares = sum(weights), sum(weight * weight for weight in weights)
-    if not logs or (effective := total * total / squares) < TOO_FEW:
+    effective = total * total / squares if logs else 0
+    if effective < TOO_FEW:
         return Estimate(found, found, None, dives), 0
     mean, unit = total / dives, Decimal(top).exp()  # a large board's count overflows a float
     error = STANDARD_ERRORS * math.sqrt(max(squares / dives - mean * mean, 0) / dives) + mean * 1e-9
@@ -186,10 +187,13 @@ def _sampled(
     pilot: Sample = []
     final: Sample = []
     with suppress(OutOfTime):  # `extend` keeps what came before it
-        while len(pilot) < MOST_DIVES and (effective := _summary(pilot, 0)[1]) < ENOUGH:
+        effective = 0.0
+        while len(pilot) < MOST_DIVES and effective < ENOUGH:
             # If few dives reach a solution, there may be few to count.
-            if not effective and (count := exact_count()) is not None:
+            count = None if effective else exact_count()
+            if count is not None:
                 return Estimate(count, count, count)
             pilot.extend(islice(samples, ROUND))
+            effective = _summary(pilot, 0)[1]
         final.extend(islice(samples, len(pilot) * FINAL_PER_PILOT))
     return _summary(max(final, pilot, key=len), found())[0]

@@ -94,7 +94,8 @@ class Loaded:
         return outcome
 
     def minimise(self, terms: dict[int, int]) -> None:
-        (objective := self.solver.Objective()).Clear()
+        objective = self.solver.Objective()
+        objective.Clear()
         for number, weight in terms.items():
             objective.SetCoefficient(self.variables[number], weight)
 

@@ -90,5 +90,6 @@ def choose_backend(backend: str | Backend, **options: Any) -> Backend:
 
 def get_backend(backend: str | Backend, **options: Any) -> Backend:
     """The same, with its libraries loaded."""
-    (chosen := choose_backend(backend, **options)).prepare()
+    chosen = choose_backend(backend, **options)
+    chosen.prepare()
     return chosen

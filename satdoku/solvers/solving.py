@@ -29,6 +29,8 @@ from satdoku.solvers.loop import (
 from satdoku.solvers.predicates import fit_for
 from satdoku.solvers.registry import get_backend
 
+STATUSES = "none", "unique", "multiple"  # by the number of solutions
+
 
 @frozen_dataclass
 class Verdict(Finding):
@@ -45,7 +47,7 @@ class Verdict(Finding):
 
 def decide(puzzle: Puzzle, backend: Backend, deadline: Deadline, stats: Stats = None) -> Verdict:
     found, out_of_time = first_solutions(puzzle, 2, backend, deadline, stats)
-    status = "unknown" if out_of_time else ("none", "unique", "multiple")[len(found)]
+    status = "unknown" if out_of_time else STATUSES[len(found)]
     verdict = Verdict(puzzle, status, *found)
     return judged(verdict, verdict.solution)
 
@@ -94,6 +96,13 @@ def solve(
     if found and puzzle.stored and checker.is_solution(puzzle, puzzle.stored):
         return puzzle.stored  # of several, the one that the setter meant
     return found[0] if found else None
+
+
+def textbook_solution(puzzle: Puzzle, order: str, inference: str) -> Grid | None:
+    # The textbook search can take days to exhaust a board with no solution, so ask first.
+    if solve(puzzle, "backtrack") is None:
+        return None
+    return solve(puzzle, "backtrack", order=order, inference=inference)
 
 
 def solutions(
@@ -194,7 +203,7 @@ def count(
 
 def require_verdict(puzzle: Puzzle, found: int | str, solution: Grid | None = None) -> None:
     """Raise `UnreadRules` unless a count holds for the puzzle. An inexact one comes in words."""
-    status = "none" if found == 0 else "unique" if found == 1 else "multiple"
+    status = STATUSES[min(found, 2)] if isinstance(found, int) else "multiple"
     if reason := doubt(puzzle, status, solution, allowed=f"{found} solutions"):
         if found and isinstance(found, int):
             raise UnreadRules(f"at most {found}: {reason}", at_most=found)

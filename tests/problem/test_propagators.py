@@ -13,7 +13,7 @@ import pytest
 from satdoku import Board, Cell, Puzzle
 from satdoku.deadline import NEVER
 from satdoku.model.cell import digits_of, mask_of
-from satdoku.problem import plane
+from satdoku.problem import implied
 from satdoku.problem.implied import IMPLIED as RULE
 from satdoku.problem.narrowing import narrowed
 from satdoku.problem.network import Network, VisibleNetwork
@@ -348,12 +348,12 @@ def test_a_rule_with_a_hidden_variable_narrows_its_cells_as_ac3_would():
 def test_two_pieces_are_kept_from_crossing_and_from_nothing_else(
     monkeypatch, height, width, values
 ):
-    monkeypatch.setattr(plane, "SMALL", 0)
+    monkeypatch.setattr(implied, "SMALL_PIECE", 0)
     cells, near = rectangle(height, width)
     places, every = tuple(range(len(cells))), (1 << values) - 1
     pieces = [Piece(places, RULE, members, near, 0, len(cells)) for members in (0b01, 0b10)]
     problem = problem_with(pieces, [every] * len(cells), every, cells)
-    added = list(plane.crossings(problem, RULE, NEVER))
+    added = list(implied.crossings(problem, NEVER))
     rings = [(p, p + 1, p + 1 + width, p + width) for p in places[:-width] if (p + 1) % width]
     if height > 1:
         top, right = places[:width], places[2 * width - 1 :: width]

@@ -4,12 +4,12 @@ from collections import Counter
 
 import satdoku
 from satdoku import Puzzle, rules
-from satdoku.solvers.sat import patterned
+from satdoku.solvers.sat import backend
 from tests.support import ALL_4X4, BOARD_4X4
 
 
 def test_patterned_grids_come_first_and_the_rest_follow(monkeypatch):
-    monkeypatch.setattr(patterned, "LEAST_SIZE", 4)
+    monkeypatch.setattr(backend, "PATTERNED_SIZE", 4)
     rule = rules.Odd("r1c1")
     found = list(satdoku.solutions(Puzzle(BOARD_4X4, [rule]), "sat"))
     assert Counter(found) == Counter(filter(rule.holds, ALL_4X4))

@@ -18,7 +18,7 @@ from satdoku.model.checker import check
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.render.terminal import lab_board
-from satdoku.solvers.backtrack.tracing import first_solution
+from satdoku.solvers.solving import textbook_solution
 
 
 def read_game(lines: Iterable[str]) -> Grid | list[str]:
@@ -80,7 +80,7 @@ def _solve_game(path: Path) -> int:
             [f"cell {r} {c}: non-unique value {givens[r, c]}" for r, c in cells], BAD_INPUT
         )
     emit("SOLVE")
-    grid = first_solution(puzzle, "fewest", "forward")
+    grid = textbook_solution(puzzle, "fewest", "forward")
     if not grid:
         return _complain(["the game has no solution"], NEGATIVE)
     emit(lab_board(grid))
@@ -91,7 +91,7 @@ def _solve_game(path: Path) -> int:
 def _create_game(path: Path, seed: int | None) -> int:
     check_output(str(path), ["text"])
     puzzle = generate(seed=seed)
-    solution = first_solution(puzzle, "fewest", "forward")
+    solution = textbook_solution(puzzle, "fewest", "forward")
     assert solution
     share = puzzle.givens.digits.count(0) / 81
     emit(

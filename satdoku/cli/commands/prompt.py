@@ -10,7 +10,7 @@ from satdoku.errors import InputError, SatdokuError
 from satdoku.formats.reading import load
 from satdoku.render.terminal import prompt_board
 from satdoku.solvers.backtrack.textbook import INFERENCES
-from satdoku.solvers.backtrack.tracing import first_solution
+from satdoku.solvers.solving import textbook_solution
 
 
 @click.command()
@@ -38,7 +38,7 @@ def prompt(inference: str) -> None:
             tell(str(error))
             continue
         emit(f"Initial board read in\n{prompt_board(puzzle.givens)}")
-        grid = first_solution(puzzle, "rows", inference)
+        grid = textbook_solution(puzzle, "rows", inference)
         emit(
             f"Sudoku puzzle solved\n{prompt_board(grid)}"
             if grid

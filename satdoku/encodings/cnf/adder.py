@@ -18,7 +18,8 @@ def adder(terms: list[dict[int, int]], low: int, high: int, new: NewVariable) ->
         for power in range(spread.bit_length()):
             ones = [x for x, worth in term.items() if (worth - least) >> power & 1]
             if len(ones) > 1:
-                columns[power].append(bit := new())
+                bit = new()
+                columns[power].append(bit)
                 yield [-bit, *ones]
                 yield from ([-x, bit] if x in ones else [-x, -bit] for x in term)
             else:
@@ -28,10 +29,12 @@ def adder(terms: list[dict[int, int]], low: int, high: int, new: NewVariable) ->
         return
     power = 0
     while power <= max(columns, default=-1):
-        while len(column := columns[power]) > 1:
+        column = columns[power]
+        while len(column) > 1:
             inputs = [column.popleft() for _ in range(min(len(column), 3))]
-            column.append(total := new())
-            columns[power + 1].append(carry := new())
+            total, carry = new(), new()
+            column.append(total)
+            columns[power + 1].append(carry)
             yield from _add_bits(inputs, total, carry)
         power += 1
     bits = [columns[power][0] if columns[power] else 0 for power in range(power)]

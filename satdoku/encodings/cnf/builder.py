@@ -147,7 +147,7 @@ class Builder:
         """The `literal` of each digit that the cell may hold."""
         cubes = self._cubes[cell]
         return {
-            digit: cube[0] if len(cube := cubes[digit]) == 1 else self.literal(cell, digit)
+            digit: cubes[digit][0] if len(cubes[digit]) == 1 else self.literal(cell, digit)
             for digit in digits_of(self.domains[cell])
         }
 
@@ -169,9 +169,11 @@ class Builder:
         self.formula.groups.append(Group(len(self.formula.clauses), name, source))
 
     def add(self, clause: Iterable[int]) -> None:
-        if self._fixed.isdisjoint(literals := self._kept(clause)):
+        literals = self._kept(clause)
+        if self._fixed.isdisjoint(literals):
             self.formula.clauses.append(literals)
-        elif (settled := self.formula.settled).isdisjoint(literals):
+        elif self.formula.settled.isdisjoint(literals):
+            settled = self.formula.settled
             self.formula.clauses.append(self._kept([x for x in literals if -x not in settled]))
 
     def add_many(self, clauses: Iterable[Clause], old: Iterable[int]) -> None:

@@ -83,7 +83,8 @@ class Formula(Displayable):
         if digit is None:
             return self._named(str(cell))
         index = self.puzzle.board.index(cell)
-        if len(cube := self.cubes[index].get(digit, ())) != 1:
+        cube = self.cubes[index].get(digit, ())
+        if len(cube) != 1:
             name = self.puzzle.board.variables[index]
             raise OptionError(f"this formula has no single literal for {name}={digit}")
         return cube[0]

@@ -174,9 +174,11 @@ class FastSearch(Walk):
             if not several:
                 yield None
                 return
-            if may_hide and not (several := several & layout.visible):
-                yield from islice(self._search(state, known, True), 1)
-                return
+            if may_hide:
+                several &= layout.visible
+                if not several:
+                    yield from islice(self._search(state, known, True), 1)
+                    return
             candidate, other = self._guess(state, several, rest, less, hidden)
 
             depth = len(placed)

@@ -4,17 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import field
 
-from satdoku.deadline import Deadline
+from satdoku.arguments import PuzzleLike, to_puzzle
+from satdoku.deadline import NEVER, Deadline
 from satdoku.display import Displayable
 from satdoku.model.cell import digits_of, mask_of
 from satdoku.model.deferred import frozen_dataclass
 from satdoku.model.grid import Grid
-from satdoku.model.primitives import Variable
+from satdoku.model.primitives import Hidden, Variable
 from satdoku.model.puzzle import Puzzle
+from satdoku.options import require_choice
 from satdoku.problem.lowering import problem_of
 from satdoku.problem.network import Network, Nogoods
 from satdoku.solvers.backtrack.search import allow_depth
 from satdoku.solvers.base import Walk
+from satdoku.solvers.loop import verified
 from satdoku.solvers.propagation import Domains
 
 
@@ -155,3 +158,24 @@ class TextbookSearch(Walk):
 
     def stats(self) -> Counter[str]:
         return self.work.copy()
+
+
+def trace(
+    puzzle: PuzzleLike, order: str = "fewest", inference: str = "ac3"
+) -> Iterator[SearchStep]:
+    """Each step of the textbook search as it happens, up to the first solution."""
+    puzzle = to_puzzle(puzzle)
+    order, inference = order or "fewest", inference or "ac3"
+    require_choice("order", order, ORDERS)
+    require_choice("inference", inference, INFERENCES)
+
+    def steps() -> Iterator[SearchStep]:
+        for step in TextbookSearch(puzzle, NEVER, order, inference, traced=True).steps:
+            if step.kind == "solution":
+                verified(puzzle, step.grid)
+                yield step
+                return
+            if not isinstance(step.cell, Hidden):
+                yield step
+
+    return steps()

@@ -83,19 +83,21 @@ class Records:
         for constraint in problem.constraints:
             if isinstance(constraint, Choice):
                 self._choice(constraint)
-            elif not isinstance(constraint, Distinct):
-                self.starts.append(self._put(*self._record(constraint)))
+            elif isinstance(constraint, Distinct):
+                self._group(constraint, problem.answers)
             else:
-                self.groups.append(group := self._put(*self._record(constraint)))
-                if constraint.needs:
-                    self.starts.append(
-                        self._put(HOUSE, 0, constraint.variables, [constraint.needs])
-                    )
-                    self.starts.append(self._put(POINTING, 2, constraint.variables, ()))
-                    if max(constraint.variables) < problem.answers:
-                        self.houses.append(group)
-                elif len(constraint.variables) > 2:
-                    self.starts.append(group)
+                self.starts.append(self._put(*self._record(constraint)))
+
+    def _group(self, group: Distinct, answers: int) -> None:
+        start = self._put(*self._record(group))
+        self.groups.append(start)
+        if group.needs:
+            self.starts.append(self._put(HOUSE, 0, group.variables, [group.needs]))
+            self.starts.append(self._put(POINTING, 2, group.variables, ()))
+            if max(group.variables) < answers:
+                self.houses.append(start)
+        elif len(group.variables) > 2:
+            self.starts.append(start)
 
     def add_regions(self, variables: Sequence[int], data: Sequence[int], scratch: int) -> None:
         self.starts.append(self._put(REGIONS, 2, variables, data))
@@ -136,7 +138,7 @@ class Records:
         low, high = c.low, c.high
         if c.counted:
             return COUNT, 1, c.variables, [low, high, c.counted, *c.weights]
-        cells = c.variables[: len(c.variables) - c.has_total]
+        cells = c.variables[:-1] if c.has_total else c.variables
         if len(cells) > 1 and (c.has_total or (c.distinct and set(c.weights) == {1})):
             values = reduce(or_, map(self.ranges.__getitem__, cells))
             if math.comb(values.bit_count(), len(cells)) <= MOST_COMBINATIONS:

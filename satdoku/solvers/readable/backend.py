@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from satdoku.arguments import PuzzleLike, to_puzzle
@@ -15,7 +14,6 @@ from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.options import check_options, option, whole_number
 from satdoku.solvers.base import Backend, Search
-from satdoku.solvers.loop import verified
 from satdoku.solvers.readable.cdcl import cdcl
 from satdoku.solvers.readable.dpll import HEURISTICS, dpll
 from satdoku.solvers.readable.trail import Event, Trail
@@ -42,7 +40,10 @@ class Readable(Backend):
 
     def trace(self, puzzle: PuzzleLike, *, timeout: float | None = None) -> "Iterator[ClauseStep]":
         """Each step as it happens, up to the first solution or the proof that there is none."""
-        return self.open(to_puzzle(puzzle), Deadline(timeout)).steps()
+        from satdoku.solvers.readable.steps import step_of
+
+        search = self.open(to_puzzle(puzzle), Deadline(timeout))
+        return (step_of(event, search.trail, search.formula) for event in self.events(search.trail))
 
 
 @frozen_dataclass
@@ -84,16 +85,6 @@ class ReadableSearch(Search):
         self.trail.deadline.check()
         (last,) = deque(self.backend.events(self.trail), maxlen=1)
         return self.formula.decode(list(self.trail.true)) if last.kind == "solution" else None
-
-    def steps(self) -> "Iterator[ClauseStep]":
-        from satdoku.solvers.readable.steps import step_of
-
-        for event in self.backend.events(self.trail):
-            step = step_of(event, self.trail, self.formula)
-            if event.kind == "solution":
-                grid = self.formula.decode(list(self.trail.true))
-                step = replace(step, grid=verified(self.formula.puzzle, grid))
-            yield step
 
     def block(self, grid: Grid) -> None:
         self.trail.add(self.formula.blocking_clause(grid))

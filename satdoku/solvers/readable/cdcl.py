@@ -39,7 +39,8 @@ def cdcl(trail: Trail, restarts: int | None) -> Iterator[Event]:
             trail.backtrack(0)
             yield Event("restart", [])
         else:
-            trail.decide(literal := max(free, key=lambda v: (activity.get(v, 0), -v)))
+            literal = max(free, key=lambda v: (activity.get(v, 0), -v))
+            trail.decide(literal)
             yield Event("decide", [literal])
 
 

@@ -20,7 +20,8 @@ def dpll(trail: Trail, choose: Heuristic) -> Iterator[Event]:
             if not any(trail.open_clauses()):
                 yield Event("solution", [])
                 return
-            trail.decide(literal := choose(trail.open_clauses()))
+            literal = choose(trail.open_clauses())
+            trail.decide(literal)
             yield Event("decide", [literal])
         elif trail.level == 0:
             yield Event("unsatisfiable", conflict)

@@ -6,6 +6,7 @@ from satdoku.display import Displayable
 from satdoku.encodings.cnf.formula import Clause, Formula
 from satdoku.model.cell import Cell
 from satdoku.model.grid import Grid
+from satdoku.solvers.loop import verified
 from satdoku.solvers.propagation import Domains
 from satdoku.solvers.readable.trail import Assignment, Event, Trail
 
@@ -93,13 +94,16 @@ def step_of(event: Event, trail: Trail, formula: Formula) -> ClauseStep:
         held = [digit for digit, cube in cubes.items() if true.issuperset(cube)]
         digits.append(held[0] if len(held) == 1 else None)
         masks.append(sum(1 << d for d, cube in cubes.items() if all(-x not in true for x in cube)))
+    grid = Grid.of_values(board, digits)
+    if event.kind == "solution":
+        grid = verified(formula.puzzle, formula.decode(list(trail.true)))
     return ClauseStep(
         event.kind,
         event.literals.copy(),
         trail.level,
         _words(event, trail.level, formula),
         cells,
-        Grid.of_values(board, digits),
+        grid,
         Domains.of_masks(formula.puzzle, masks),
         _graph(event, trail, formula),
     )

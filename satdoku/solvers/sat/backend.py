@@ -14,6 +14,7 @@ from satdoku.encodings.cnf.options import ClauseOptions, CnfOptions
 from satdoku.encodings.cnf.presets import Direct
 from satdoku.errors import OptionError
 from satdoku.model.board import Board
+from satdoku.model.cell import Cell
 from satdoku.model.deferred import frozen_dataclass
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
@@ -27,17 +28,12 @@ from satdoku.solvers.sat.engine import (
     pysat_name,
     solver_command,
 )
-from satdoku.solvers.sat.patterned import (
-    MOST_CONFLICTS,
-    fits_a_pattern,
-    needs_a_guess,
-    pattern_clauses,
-)
 from satdoku.solvers.sat.settings import settings_for
 
 # Retired blocking clauses slow a solver down, and loading a new one costs about ten puzzles.
 PUZZLES_PER_SOLVER = 300
 PROPAGATIONS_PER_SECOND = 5_000_000  # roughly
+PATTERNED_SIZE, PATTERNED_CONFLICTS = 20, 20_000  # the least board for that guess, and its budget
 # On small boards, CaDiCaL's work on the formula itself costs more than it saves. Always
 # guessing "true" places a digit, which propagates far more than ruling one out.
 WARM_CADICAL = dict(
@@ -94,7 +90,7 @@ class Sat(ClauseOptions, Backend):
     def open(self, puzzle: Puzzle, deadline: Deadline) -> "SatSearch":
         # Unless told otherwise: one puzzle's formula has no use for what its givens settle, nor a
         # variant's for what propagation does. The largest boards keep their patterned guess.
-        narrow = self.reduce is None and bool(puzzle.rules) and not needs_a_guess(puzzle.board)
+        narrow = self.reduce is None and bool(puzzle.rules) and puzzle.size < PATTERNED_SIZE
         reduce = self.reduce is not False
         options = replace(self.options, reduce=reduce, implied=True, cuts=True, narrow=narrow)
         formula = options.build(puzzle, deadline)
@@ -115,6 +111,27 @@ class Sat(ClauseOptions, Backend):
         return WarmSearch(_pool(self, puzzle.board), puzzle, deadline)
 
 
+def _pattern(formula: Formula) -> list[Clause]:
+    """A first guess for a large board without givens, which a SAT solver is slow to fill by search.
+
+    A grid whose rows are shifts of the first keeps the rows, columns and boxes by itself, so only
+    the order of its digits is left to find. If no such grid is found, nothing follows from that.
+    """
+    puzzle, board = formula.puzzle, formula.puzzle.board
+    if board.size < PATTERNED_SIZE or not (board.is_classic and board.box and formula.standard):
+        return []
+    if puzzle.clues or puzzle.candidates or formula.settled:
+        return []
+    (down, across), clauses = board.box, list[Clause]()
+    for cell in board.cells[board.size :]:
+        shift = cell.row % down * across + cell.row // down
+        twin = Cell(0, (cell.column + shift) % board.size)
+        for digit in board.digits:
+            x, y = formula.literal(cell, digit), formula.literal(twin, digit)
+            clauses += [-x, y], [x, -y]
+    return clauses
+
+
 class SatSearch(Search):
     """A solver of its own, loaded with the whole puzzle."""
 
@@ -122,9 +139,10 @@ class SatSearch(Search):
         self.formula, self.engine, self.deadline = formula, engine, deadline
         self.new, self.clauses = count(formula.top + 1), len(formula.clauses)
         self.pattern = 0  # the switch of a patterned guess, until a try fails
-        if isinstance(engine, PysatEngine) and fits_a_pattern(formula):
+        pattern = _pattern(formula) if isinstance(engine, PysatEngine) else []
+        if pattern:
             self.pattern = next(self.new)
-            for clause in pattern_clauses(formula):
+            for clause in pattern:
                 engine.add([-self.pattern, *clause])
 
     def solve(self, effort: float = math.inf, assumptions: Sequence[int] = ()) -> Grid | None:
@@ -143,7 +161,7 @@ class SatSearch(Search):
         if not isinstance(self.engine, PysatEngine):
             return self.engine.solve(assumptions, self.deadline)
         if self.pattern and not assumptions:
-            if self.engine.attempt([self.pattern], MOST_CONFLICTS, self.deadline):
+            if self.engine.attempt([self.pattern], PATTERNED_CONFLICTS, self.deadline):
                 return True
             self.engine.add([-self.pattern])
             self.pattern = 0
@@ -204,9 +222,7 @@ def _asked(backend: Sat, board: Board) -> Iterator[int]:
     return count()
 
 
-@lru_cache(maxsize=16)
-def _pool(backend: Sat, board: Board) -> Pool:
-    return Pool(backend, board)
+_pool = lru_cache(maxsize=16)(Pool)
 
 
 class WarmSearch(Search):
