@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from satdoku.arguments import PuzzleLike, to_puzzle
 from satdoku.deadline import Deadline
@@ -24,11 +24,11 @@ from satdoku.problem.lowering import open_domains
 from satdoku.solvers.auto import Auto
 from satdoku.solvers.registry import get_backend
 from satdoku.solvers.sat.backend import Sat
-from satdoku.solvers.sat.cores import Switchboard, minimal_core
+from satdoku.solvers.sat.cores import Switchboard, fewest_to_drop, minimal_core
 from satdoku.solvers.solving import decided
 
 
-def layer_users(puzzle: Puzzle) -> list[tuple[Rule, list[Rule]]]:
+def _layer_users(puzzle: Puzzle) -> list[tuple[Rule, list[Rule]]]:
     """Each rule that uses a layer without declaring it, with the rules that do declare it."""
     board, rules, found = puzzle.board, list(dict.fromkeys(puzzle.rules)), []
     for layer in board.layers:
@@ -133,11 +133,10 @@ def _diagnosis(
     try:
         verdict = decided(puzzle, backend, deadline)
         with Switchboard(puzzle, backend if isinstance(backend, Sat) else Sat(), deadline) as board:
-            everything = [*board.lists.values(), *board.rules.values(), *board.givens.values()]
             if not (solution := verdict.solution):
-                return _impossible(board, everything)
+                return _impossible(board)
             if not verdict.other:
-                return _unique(board, everything, solution, _other_than(board, solution))
+                return _unique(board, solution)
             if puzzle.stored and is_solution(puzzle, puzzle.stored):
                 solution = puzzle.stored  # of several, the one that the setter meant
             suggestion = None
@@ -145,7 +144,7 @@ def _diagnosis(
                 suggestion, solution = suggestion_for(
                     puzzle, solution, kinds, board.backend, board.deadline
                 )
-            return replace(_ambiguous(board, everything, solution, fewest), suggestion=suggestion)
+            return replace(_ambiguous(board, solution, fewest), suggestion=suggestion)
     except OutOfTime:
         return Diagnosis(puzzle, "unknown")
 
@@ -154,11 +153,22 @@ def _other_than(board: Switchboard, solution: Grid) -> int:
     return board.switched([-board.literal(c, solution[c]) for c in board.puzzle.board.variables])
 
 
-def _named(board: Switchboard, literals: list[int]) -> tuple[tuple[Cell, ...], tuple[Rule, ...]]:
-    return (
+class _Clues(NamedTuple):
+    givens: tuple[Cell, ...]
+    rules: tuple[Rule, ...]
+    lists: tuple[Cell, ...]  # of candidates
+
+
+def _switched_by(board: Switchboard, literals: list[int]) -> _Clues:
+    return _Clues(
         tuple(cell for cell, literal in board.givens.items() if literal in literals),
         tuple(rule for rule, literal in board.rules.items() if literal in literals),
+        tuple(cell for cell, literal in board.lists.items() if literal in literals),
     )
+
+
+def _everything(board: Switchboard) -> list[int]:
+    return [*board.lists.values(), *board.rules.values(), *board.givens.values()]
 
 
 def _without(literals: list[int], *gone: int | None) -> list[int]:
@@ -178,8 +188,9 @@ def _leaning_on(puzzle: Puzzle, rules: Collection[Rule]) -> tuple[Rule, ...]:
     return tuple(rule for rule in rest if rule.among(rest) != rule)
 
 
-def _unique(board: Switchboard, everything: list[int], solution: Grid, other: int) -> Diagnosis:
-    puzzle, users = board.puzzle, layer_users(board.puzzle)
+def _unique(board: Switchboard, solution: Grid) -> Diagnosis:
+    puzzle, users = board.puzzle, _layer_users(board.puzzle)
+    everything, other = _everything(board), _other_than(board, solution)
 
     def rule_can_go(rule: Rule) -> bool:
         if [rule] in (owners for _, owners in users):
@@ -202,12 +213,10 @@ def _unique(board: Switchboard, everything: list[int], solution: Grid, other: in
     return Diagnosis(puzzle, "unique", solution, redundant=cells, redundant_rules=rules)
 
 
-def _ambiguous(
-    board: Switchboard, everything: list[int], solution: Grid, fewest: bool
-) -> Diagnosis:
+def _ambiguous(board: Switchboard, solution: Grid, fewest: bool) -> Diagnosis:
     puzzle, cells = board.puzzle, board.puzzle.board.variables
     other, bound = _other_than(board, solution), None
-    for literal in everything:
+    for literal in _everything(board):
         board.add([literal])
     seen = [{digit} for digit in solution.values]
     for cell, found, domain in zip(cells, seen, open_domains(puzzle, board.deadline), strict=True):
@@ -234,7 +243,7 @@ def _ambiguous(
 def _tie_users(board: Switchboard) -> list[Clause]:
     """Add, and return, clauses that switch a rule off when a layer that it uses is gone."""
     ties, board.rules = [], dict(board.rules)
-    for user, owners in layer_users(board.puzzle):
+    for user, owners in _layer_users(board.puzzle):
         if all(owner in board.rules for owner in owners):  # one with no switch never goes
             if user not in board.rules:
                 board.rules[user] = board.new()
@@ -243,57 +252,60 @@ def _tie_users(board: Switchboard) -> list[Clause]:
     return ties
 
 
-def _impossible(board: Switchboard, everything: list[int]) -> Diagnosis:
+def _to_drop(board: Switchboard, core: list[int], kept: list[int]) -> list[int]:
+    """The fewest clues without which there is a solution. Those that are `kept` stay."""
+    ties, everything = _tie_users(board), _everything(board)
+    for literal in reversed(core):  # if one clue's removal is enough, it is in every conflict
+        if board.allows(_without(everything, literal)):
+            return [literal]
+    hard = board.wiring.clauses + board.limits + ties + [[x] for x in kept]
+    may_find_cuts = board.wiring.formula.later or board.predicates
+    while core:
+        drop = fewest_to_drop(hard + board.cuts, _without(everything, *kept), board.deadline)
+        if drop is None or not may_find_cuts or board.allows(_without(everything, *drop)):
+            return drop or []
+    return []
+
+
+def _with_leaning(puzzle: Puzzle, gone: _Clues, deadline: Deadline) -> tuple[Rule, ...]:
+    """The rules that go, and those that lean on them if they would still leave no solution."""
+    if leaning := _leaning_on(puzzle, gone.rules):
+        erased = _erased(puzzle, gone.rules)
+        givens = {cell: digit for cell, digit in erased.clues.items() if cell not in gone.givens}
+        stated = {c: ds for c, ds in stated_candidates(erased).items() if c not in gone.lists}
+        repaired = Puzzle(erased.board, erased.rules, givens, stated)
+        if decided(repaired, Auto(), deadline).status == "none":
+            return gone.rules + leaning
+    return gone.rules
+
+
+def _units_in(conflict: _Clues, board: Switchboard) -> tuple[Rule, ...]:
+    """The rows, columns and boxes that a conflict needs."""
+    with Switchboard(board.puzzle, board.backend, board.deadline, units=True) as units:
+        fixed = [units.lists[cell] for cell in conflict.lists]
+        fixed += (units.givens[cell] for cell in conflict.givens)
+        fixed += (switch for rule, switch in units.rules.items() if rule in conflict.rules)
+        used = [switch for rule, switch in units.rules.items() if isinstance(rule, Unit)]
+        if not any(rule.is_predicate for rule in conflict.rules):  # one may count on whole units
+            used = minimal_core(units, fixed, used, board.deadline, CONFLICTS_PER_UNIT)
+        return _switched_by(units, used).rules
+
+
+def _impossible(board: Switchboard) -> Diagnosis:
     # Lists of candidates stay, unless they leave no solution by themselves.
     lists = list(board.lists.values())
     kept = lists if lists and board.allows(lists) else []
-    clues = _without(everything, *kept)
-    core = minimal_core(board, kept, clues, board.deadline)
-    conflict, rules = _named(board, core)
-    used = minimal_core(board, core, kept, board.deadline) if kept else core
-    listed = tuple(cell for cell, switch in board.lists.items() if switch in used)
-    ties = _tie_users(board)
-    everything = list(dict.fromkeys([*everything, *board.rules.values()]))
-    # If one clue's removal is enough, that clue is in every conflict.
-    drop = next(([x] for x in reversed(core) if board.allows(_without(everything, x))), None)
-    while drop is None and core:
-        from satdoku.solvers.sat.cores import fewest_to_drop
-
-        hard = board.wiring.clauses + board.limits + ties + [[x] for x in kept]
-        drop = fewest_to_drop(hard + board.cuts, _without(everything, *kept), board.deadline)
-        if drop is None or not (board.wiring.formula.later or board.predicates):
-            break
-        if not board.allows(_without(everything, *drop)):  # it has found more cuts
-            drop = None
-    remove, remove_rules = _named(board, drop or [])
-    unlisted = tuple(cell for cell, switch in board.lists.items() if switch in (drop or ()))
-
-    puzzle = board.puzzle
-    if leaning := _leaning_on(puzzle, remove_rules):
-        erased = _erased(puzzle, remove_rules)
-        givens = {cell: digit for cell, digit in erased.clues.items() if cell not in remove}
-        stated = {c: ds for c, ds in stated_candidates(erased).items() if c not in unlisted}
-        repaired = Puzzle(erased.board, erased.rules, givens, stated)
-        if decided(repaired, Auto(), board.deadline).status == "none":
-            remove_rules += leaning
-    with Switchboard(puzzle, board.backend, board.deadline, units=True) as units:
-        fixed = [
-            *(units.lists[cell] for cell in listed),
-            *(units.givens[cell] for cell in conflict),
-        ]
-        fixed += [switch for rule, switch in units.rules.items() if rule in rules]
-        used = [switch for rule, switch in units.rules.items() if isinstance(rule, Unit)]
-        if not any(rule.is_predicate for rule in rules):  # one may count on whole rows and boxes
-            used = minimal_core(units, fixed, used, board.deadline, CONFLICTS_PER_UNIT)
-        involved = _named(units, used)[1] + rules
+    core = minimal_core(board, kept, _without(_everything(board), *kept), board.deadline)
+    used = minimal_core(board, core, kept, board.deadline) if kept else []
+    conflict = _switched_by(board, core + used)
+    gone = _switched_by(board, _to_drop(board, core, kept))
     return Diagnosis(
-        puzzle,
+        board.puzzle,
         "none",
-        None,
-        conflict,
-        involved,
-        remove,
-        remove_rules,
-        remove_candidates=unlisted,
-        conflict_candidates=listed,
+        conflict=conflict.givens,
+        rules=_units_in(conflict, board) + conflict.rules,
+        conflict_candidates=conflict.lists,
+        remove=gone.givens,
+        remove_rules=_with_leaning(board.puzzle, gone, board.deadline),
+        remove_candidates=gone.lists,
     )

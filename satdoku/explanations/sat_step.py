@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from satdoku.deadline import Deadline
 from satdoku.encodings.cnf.formula import Formula
 from satdoku.encodings.cnf.options import CnfOptions
 from satdoku.encodings.cnf.presets import FAMILIES, Direct
@@ -63,11 +62,11 @@ def _guard_definitions(formula: Formula) -> range:
 
 
 class SatSteps(CuttingEngine):
-    """ "No digit twice" is always on. Each fact of the form "one of these candidates is true", for
+    """No digit may ever repeat. Each fact of the form "one of these candidates is true", for
     a cell or for a digit in a house, has a switch; so a core is a list of facts to tell."""
 
-    def __init__(self, position: Position, solution: Grid, deadline: Deadline) -> None:
-        self.position, self.solution, self.deadline = position, solution, deadline
+    def __init__(self, position: Position, solution: Grid) -> None:
+        self.position, self.solution, deadline = position, solution, position.deadline
         now = Puzzle(
             position.board, position.puzzle.rules, candidates=map(digits_of, position.masks)
         )
@@ -114,7 +113,7 @@ class SatSteps(CuttingEngine):
         }
 
     def next_step(self) -> Step:
-        facts = self._facts()
+        p, facts = self.position, self._facts()
         # A wrong candidate in short facts is quick to refute, and its removal leads on.
         promise: dict[tuple[int, int], float] = {}
         for options, _ in facts.values():
@@ -124,7 +123,7 @@ class SatSteps(CuttingEngine):
         cores = []
         for candidate in sorted(promise, key=promise.__getitem__, reverse=True)[:TRIALS]:
             switches = [*self.rules, *facts]
-            if self.solve([self._literal(*candidate), *switches], self.deadline):
+            if self.solve([self._literal(*candidate), *switches], p.deadline):
                 raise SolverError("a puzzle taken for unique has a second solution")
             used = set(self.core())
             cores.append((candidate, [switch for switch in switches if switch in used]))
@@ -133,7 +132,7 @@ class SatSteps(CuttingEngine):
         small = []
         for candidate, core in cores[:count]:
             supposed = [self._literal(*candidate)]
-            small.append((candidate, minimal_core(self, supposed, core, self.deadline, CONFLICTS)))
+            small.append((candidate, minimal_core(self, supposed, core, p.deadline, CONFLICTS)))
         candidate, core = min(small, key=lambda found: len(found[1]))
         return self._told(
             candidate,

@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from satdoku.explanations.sat_step import SatSteps, why_none
 from satdoku.explanations.techniques import LADDER, LEVELS, RATINGS, Technique
 from satdoku.explanations.wording import plural
 from satdoku.model.checker import check
+from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle, require_board
 from satdoku.options import whole_number
 from satdoku.solvers.auto import Auto
@@ -103,6 +104,17 @@ def _verdict(puzzle: Puzzle, deadline: Deadline) -> Verdict:
     return decided(puzzle, backend, deadline)
 
 
+def _supposing(position: Position, solution: Grid) -> Iterator[Taken]:
+    """The rest of the way to the only solution."""
+    yield from _steps(position, _RATED)
+    yield from _steps(position, _UNRATED)
+    if not position.is_full:
+        with SatSteps(position, solution) as prover:
+            while not position.is_full:
+                yield Taken("extreme", position.apply(prover.next_step()), None)
+                yield from _steps(position, _UNRATED)
+
+
 def _all_steps(position: Position, max_level: int | None) -> Iterator[Taken]:
     if (found := check(position.puzzle)).violations:
         raise Contradiction(f"the givens clash: {found}")
@@ -112,16 +124,7 @@ def _all_steps(position: Position, max_level: int | None) -> Iterator[Taken]:
         if verdict.solution is None:
             raise Contradiction(why_none(position))
         if verdict:
-            yield from _steps(position, _RATED)
-        with ExitStack() as resources:
-            prover = None
-            while verdict and not position.is_full:
-                yield from _steps(position, _UNRATED)
-                if not position.is_full:
-                    prover = prover or resources.enter_context(
-                        SatSteps(position, verdict.solution, position.deadline)
-                    )
-                    yield Taken("extreme", position.apply(prover.next_step()), None)
+            yield from _supposing(position, verdict.solution)
     if (found := check(position.puzzle, position.grid)).violations:
         raise Contradiction(f"the forced digits clash: {found}")
 

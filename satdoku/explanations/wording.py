@@ -120,14 +120,11 @@ def statements(puzzle: Puzzle, told: Mapping[int, str]) -> list[str]:
     alike: dict[str, list[int]] = {}
     for cell, words in told.items():
         alike.setdefault(words, []).append(cell)
-    return [
-        f"{_names(puzzle, cells)} {'is' if len(cells) == 1 else 'are'} {words}"
-        for words, cells in alike.items()
-    ]
-
-
-def _names(puzzle: Puzzle, cells: Iterable[int]) -> str:
-    return listed_in_words(puzzle.board.variables[cell] for cell in sorted(cells))
+    facts = []
+    for words, cells in alike.items():
+        names = listed_in_words(puzzle.board.variables[cell] for cell in sorted(cells))
+        facts.append(f"{names} {'is' if len(cells) == 1 else 'are'} {words}")
+    return facts
 
 
 LONGEST_RULE = 200  # characters; a longer rule is only named
@@ -177,22 +174,17 @@ def name_of(board: Board, rule: Rule) -> Name:
 
 def _usual_name(board: Board, rule: Rule) -> Name:
     if isinstance(rule, Compound):
-        kind, word = ("choice", "or") if isinstance(rule, Either) else ("group", "and")
-        if len(rule.rules) in (2, 3) and not any(isinstance(r, Compound) for r in rule.rules):
-            parts = listed_in_words((name_of(board, part) for part in rule.rules), word)
-            return Name(kind, f"of {parts}")
-        place = "".join(f"at {cell}" for cell in rule.scope(board)[:1])
-        return Name(kind, f"of {len(rule.rules)} {plural(len(rule.rules), 'rule')}", place)
+        return _compound_name(board, rule)
     if _has_bare_name(rule):
         return Name(f"{rule} rule")
     if not str(rule).startswith(rule.family):
         return Name(str(rule))
     found = _mention(rule, rule.sentence(board))
     kind, place = found[1] if found else rule.family, str(rule).removeprefix(rule.family).strip()
-    if isinstance(rule, _MARKS):
-        if isinstance(rule, Odd | Even):
-            kind += " cell"
-        return Name(kind, "", place) if len(rule.cells) == 1 else Name(f"{kind}s")
+    if isinstance(rule, Odd | Even):
+        kind += " cell"
+    if isinstance(rule, _MARKS) and len(rule.cells) != 1:
+        return Name(f"{kind}s")
     match rule:
         case Sandwich() | LittleKiller() | XSum():
             return Name(kind.removesuffix(" clue"), f"of {rule.value}", _beside(board, rule))
@@ -207,13 +199,26 @@ def _usual_name(board: Board, rule: Rule) -> Name:
         case Quadruple():
             return Name(kind, f"of {listed_in_words(rule.digits)}", place)
         case Dot():
-            value = getattr(rule, "value", None)
-            number = "" if value == getattr(type(rule), "value", None) else f"marked {value}"
-            if isinstance(rule, XV):
-                kind, number = {5: ("V", ""), 10: ("X", "")}.get(rule.value, ("sum", f"of {value}"))
-            kind = "inequality sign" if isinstance(rule, GreaterThan) else kind
-            return Name(kind, number, f"between {listed_in_words(rule.cells)}")
+            return Name(*_dot_name(rule, kind), f"between {listed_in_words(rule.cells)}")
     return Name(kind, "", place)
+
+
+def _compound_name(board: Board, rule: Compound) -> Name:
+    kind, word = ("choice", "or") if isinstance(rule, Either) else ("group", "and")
+    if len(rule.rules) in (2, 3) and not any(isinstance(r, Compound) for r in rule.rules):
+        return Name(kind, f"of {listed_in_words((name_of(board, r) for r in rule.rules), word)}")
+    place = "".join(f"at {cell}" for cell in rule.scope(board)[:1])
+    return Name(kind, f"of {len(rule.rules)} {plural(len(rule.rules), 'rule')}", place)
+
+
+def _dot_name(rule: Dot, kind: str) -> tuple[str, str]:
+    """Its kind, and its number unless that is the usual one."""
+    if isinstance(rule, XV):
+        return {5: ("V", ""), 10: ("X", "")}.get(rule.value, ("sum", f"of {rule.value}"))
+    if isinstance(rule, GreaterThan):
+        return "inequality sign", ""
+    value = getattr(rule, "value", None)
+    return kind, "" if value == getattr(type(rule), "value", None) else f"marked {value}"
 
 
 def title_of(puzzle: Puzzle) -> str:
@@ -272,7 +277,8 @@ def rule_in_words(board: Board, rule: Rule, name: Name) -> str:
         return capital(f"{listed_in_words(rule.cells)} add up to {rule.value} ({name.kind})")
     if isinstance(rule, Dot):  # the sentence has its number
         sentence = re.sub(r" marked \d+", "", sentence)
-    if not (found := _mention(rule, sentence)) or not str(rule).startswith(rule.family):
+    found = _mention(rule, sentence)
+    if not found or not str(rule).startswith(rule.family):
         is_plain = len(own_cells(rule) or ()) == 1 or re.search(r"r\d+c\d+", sentence)
         return sentence if is_plain else f"{sentence} ({str(name).removeprefix('the ')})"
     return capital(f"{sentence[: found.start()]}{name}{sentence[found.end() :]}")
