@@ -14,21 +14,22 @@ FEWEST_SECONDS = 60  # without a time limit, a nearly empty 9x9 would never end
 T = TypeVar("T")
 
 
-def needed(items: Sequence[T], is_enough: Callable[[list[T]], bool]) -> list[T]:
+def needed(items: Sequence[T], is_enough: Callable[[list[T]], bool], run: int = 0) -> list[T]:
     """What is left when each item goes in turn if the rest is enough without it.
 
-    A test is slow, so items go in runs, which grow after a success and shrink after a failure.
+    A test is slow, so items go in runs, which halve after a failure, and double from the second
+    success in a row. The first `run` is all of them, unless most are likely to stay.
     """
-    kept, untested, run = list[T](), list(items), len(items)
+    kept, untested, run, growth = list[T](), list(items), run or len(items), 1
     while untested:
         run = min(run, len(untested))
         if is_enough(kept + untested[run:]):
             del untested[:run]
-            run *= 2
-        elif run > 1:
-            run //= 2
-        else:
+            run, growth = run * growth, 2
+            continue
+        if run == 1:
             kept.append(untested.pop(0))
+        run, growth = max(1, run // 2), 1
     return kept
 
 

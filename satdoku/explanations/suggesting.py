@@ -67,7 +67,6 @@ class _Planner:
         self.taken = frozenset().union(*map(places_of, puzzle.rules))
         self.leaning = [rule for rule in puzzle.rules if type(rule).among is not Rule.among]
         self.grids: list[Grid] = []
-        self.strays = 0  # the grids that only a loosened rule lets in
         self.having: dict[tuple[Cell, int], int] = {}
         self.broken: dict[Rule, tuple[int, int]] = {}  # the grids that break it, and those tried
 
@@ -93,8 +92,6 @@ class _Planner:
             return 1 << self.grids.index(grid)
         bit = 1 << len(self.grids)
         self.grids.append(grid)
-        if self.leaning and not is_solution(self.puzzle, grid):
-            self.strays |= bit
         for cell in grid.board.variables:
             self.having[cell, grid[cell]] = self.having.get((cell, grid[cell]), 0) | bit
         return bit
@@ -135,53 +132,41 @@ class _Planner:
             left &= self.having[cell, plan.target[cell]]
         return left & ~reduce(or_, map(self.breakers, plan.rules), 0)
 
-    def extended(self, plan: _Plan, offers: list[Rule], effort: int, strays: int = 0) -> _Plan:
+    def extended(self, plan: _Plan, offers: list[Rule], effort: int) -> _Plan:
         """The plan, with what rules out the known rivals: givens only where no clue does."""
         target = plan.target
         used = frozenset().union(*map(places_of, plan.rules))
         clues = [Offer(rule, self.breakers(rule), places_of(rule)) for rule in offers]
         clues = [clue for clue in clues if used.isdisjoint(clue.places)]
         givens = [Offer(c, ~self.having[c, target[c]]) for c in target.board.variables]
-        counted = ~self.strays | strays
-        stubborn = self.left_by(plan) & counted & ~reduce(or_, (x.covers for x in clues), 0)
+        stubborn = self.left_by(plan) & ~reduce(or_, (x.covers for x in clues), 0)
         plan = plan._replace(cells=[*plan.cells, *cover(stubborn, givens, effort)[0]])
-        rules, crowded_out = cover(self.left_by(plan) & counted, clues, effort)
+        rules, crowded_out = cover(self.left_by(plan), clues, effort)
         cells = [*plan.cells, *cover(crowded_out, givens, effort)[0]]
         return _Plan(target, cells, [*plan.rules, *rules])
 
     def completed(self, target: Grid) -> _Plan:
         """A plan that leaves no rival."""
-        offers, plan, strays = self.offers(target), _Plan(target), 0
+        offers, plan = self.offers(target), _Plan(target)
         rounds = rounds_with_givens = 0
         while True:
             cells = plan.cells if rounds_with_givens > 2 * FRESH_ROUNDS else ()
             start = _Plan(target, cells, plan.rules if rounds > FRESH_ROUNDS else ())
-            plan = self.extended(start, offers, EFFORT, strays)
-            if not (rivals := self.rivals(plan, RIVALS_PER_ROUND)):
+            plan = self.extended(start, offers, EFFORT)
+            if not self.rivals(plan, RIVALS_PER_ROUND):
                 return plan
             rounds, rounds_with_givens = rounds + 1, rounds_with_givens + bool(plan.cells)
-            strays |= rivals & self.strays
-            # A clue that lets in a grid which no clue can rule out again is no use.
-            if rivals & self.strays and (
-                lasting := rivals & self.strays & ~reduce(or_, map(self.breakers, offers), 0)
-            ):
-                grid = self.grids[lasting.bit_length() - 1]
-                for fewer, rule in zip(_fewer_rules(plan), plan.rules, strict=True):
-                    if not is_solution(self.applied(fewer), grid):
-                        offers.remove(rule)
-                        plan, strays = fewer, 0
-                        break
 
     def suffices(self, plan: _Plan) -> bool:
-        if self.left_by(plan) & ~self.strays and not self.leaning:
+        if self.left_by(plan) and not self.leaning:
             return False
         return is_solution(self.applied(plan), plan.target) and not self.rivals(plan, 1)
 
     def trimmed(self, plan: _Plan) -> _Plan:
         """The plan without what is needless. Givens are the first to go."""
         target, before = plan.target, plan
-        cells = needed(plan.cells, lambda some: self.suffices(_Plan(target, some, before.rules)))
-        rules = needed(plan.rules, lambda some: self.suffices(_Plan(target, cells, some)))
+        cells = needed(plan.cells, lambda some: self.suffices(_Plan(target, some, before.rules)), 1)
+        rules = needed(plan.rules, lambda some: self.suffices(_Plan(target, cells, some)), 1)
         plan = _Plan(target, cells, rules)
         # Where a clue had loosened a rule, its going can make another needless.
         return self.trimmed(plan) if self.leaning and plan.cost != before.cost else plan
@@ -198,17 +183,13 @@ class _Planner:
         plans: list[_Plan] = []
         for _ in range(MOST_TARGETS):
             # The latest rivals were the hardest to rule out, so they have most clues of their own.
-            latest = [grid for i, grid in enumerate(self.grids) if not self.strays >> i & 1]
+            latest = [g for g in self.grids if not self.leaning or is_solution(self.puzzle, g)]
             untried = [grid for grid in latest if all(grid != plan.target for plan in plans)]
             target = min(untried[-SOME_COMPARED:], key=self.promise)
             plans.append(self.trimmed(self.completed(target)))
             if not (plans[-1].cells and plans[-1].rules):
                 break
         return min(plans, key=lambda plan: plan.cost)
-
-
-def _fewer_rules(plan: _Plan) -> list[_Plan]:
-    return [plan._replace(rules=[r for r in plan.rules if r != rule]) for rule in plan.rules]
 
 
 def suggestion_for(
