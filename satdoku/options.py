@@ -83,6 +83,25 @@ def require_choice(name: str, value: Any, choices: Collection[str]) -> None:
         raise OptionError(f"unknown {name} {value!r:.40}; choose from {', '.join(choices)}")
 
 
+def chosen_names(noun: str, wanted: Any, choices: Collection[str]) -> tuple[str, ...]:
+    """Some of the choices, from names or lists with commas.
+
+    Case, hyphens and plurals do not matter, and the start of a name will do if it fits no other.
+    """
+
+    def plain(name: str) -> str:
+        return "".join(filter(str.isalnum, name.lower())).removesuffix("s")
+
+    known, found = {plain(name): name for name in choices}, []
+    text = "" if wanted is None else ",".join(map(str, listed(wanted)))
+    for word in filter(None, map(str.strip, text.split(","))):
+        begun = [name for key, name in known.items() if key.startswith(plain(word))]
+        name = begun[0] if len(begun) == 1 else known.get(plain(word), word)
+        require_choice(noun, name, choices)
+        found.append(name)
+    return tuple(dict.fromkeys(found))
+
+
 def params_option() -> Any:
     return option((), "a setting for the solver. Repeat it.", kind=tuple)
 

@@ -7,7 +7,7 @@ from pypdf import PdfReader
 
 import satdoku
 from satdoku.deadline import NEVER
-from satdoku.generator.digging import dig, dig_within, digs_past_easy
+from satdoku.generator.digging import Site, dig, dig_within
 from satdoku.generator.recipe import Recipe
 from satdoku.rules import AntiKing, Diagonal
 from tests.support import PUZZLES
@@ -96,10 +96,11 @@ def test_the_quick_test_for_easy_agrees_with_a_full_dig():
     seen = set()
     for seed in range(20):
         solution = satdoku.solve(satdoku.generate(seed=seed))
-        site = satdoku.Puzzle(solution.board), solution, [(c * 7 % 81,) for c in range(81)], NEVER
-        too_hard = satdoku.rate(dig(*site).puzzle) != "easy"
-        assert digs_past_easy(*site) == too_hard
-        puzzle, minimal = dig_within("easy", *site)
+        orbits = [(c * 7 % 81,) for c in range(81)]
+        site = Site(satdoku.Puzzle(solution.board), solution, orbits, NEVER)
+        too_hard = satdoku.rate(dig(site).puzzle) != "easy"
+        assert dig_within("easy", site, only_minimal=True) == (None if too_hard else dig(site))
+        puzzle, minimal = dig_within("easy", site)
         assert satdoku.rate(puzzle) == "easy"
         assert minimal != any(satdoku.check_unique(puzzle.without(c)) for c in puzzle.clues)
         seen.add((too_hard, minimal))

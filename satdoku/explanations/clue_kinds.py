@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate, permutations
 
-from satdoku.errors import OptionError, PuzzleError
+from satdoku.errors import PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule
-from satdoku.options import listed
+from satdoku.options import chosen_names
 from satdoku.rules import (
     XV,
     Arrow,
@@ -31,7 +31,7 @@ from satdoku.rules import (
     WhiteDot,
     XSum,
 )
-from satdoku.rules.base import Pair, moves, squares
+from satdoku.rules.base import moves, squares
 from satdoku.rules.dots import Dot
 from satdoku.rules.lines import Line
 from satdoku.rules.outside import DIRECTIONS, Outside
@@ -41,26 +41,26 @@ Cells = tuple[Cell, ...]
 Kind = Callable[[Puzzle, Grid], Iterable[Rule]]
 
 
-def _edges(board: Board) -> tuple[Pair, ...]:
+def _singles(board: Board) -> Iterable[Cells]:
+    return zip(board.cells)
+
+
+def _edges(board: Board) -> Iterable[Cells]:
     return moves(board, (0, 1), (1, 0))
 
 
 @lru_cache(maxsize=8)
-def _triples(board: Board) -> list[Cells]:
+def _paths(board: Board) -> Iterable[Cells]:
     """Every path of three cells, in both directions."""
     return [(a, b, c) for b in board.cells for a, c in permutations(board.neighbours(b), 2)]
 
 
-def _on_edges(*makers: Callable[[Pair], Rule]) -> Kind:
-    return lambda puzzle, _: (make(pair) for pair in _edges(puzzle.board) for make in makers)
+def _lines(board: Board) -> Iterable[Cells]:
+    return (path for path in _paths(board) if path[0] < path[2])
 
 
-def _on_lines(make: Callable[[Cells], Rule], directed: bool = False) -> Kind:
-    return lambda puzzle, _: (make(p) for p in _triples(puzzle.board) if directed or p[0] < p[2])
-
-
-def _in_cells(make: Callable[[Cells], Rule]) -> Kind:
-    return lambda puzzle, _: (make((cell,)) for cell in puzzle.board.cells)
+def _on(places: Callable[[Board], Iterable[Cells]], *makers: Callable[[Cells], Rule]) -> Kind:
+    return lambda puzzle, _: (make(cells) for cells in places(puzzle.board) for make in makers)
 
 
 def _cage_totals(puzzle: Puzzle, grid: Grid) -> Iterator[Rule]:
@@ -70,7 +70,7 @@ def _cage_totals(puzzle: Puzzle, grid: Grid) -> Iterator[Rule]:
 
 
 def _cages(puzzle: Puzzle, grid: Grid) -> Iterator[Rule]:
-    for cells in (*_edges(puzzle.board), *(p for p in _triples(puzzle.board) if p[0] < p[2])):
+    for cells in (*_edges(puzzle.board), *_lines(puzzle.board)):
         yield Cage(tuple(sorted(cells)), sum(grid[cell] for cell in cells))
 
 
@@ -110,52 +110,29 @@ def _towards(direction: str) -> Callable[[Cell, int], Outside]:
 
 
 KINDS: dict[str, Kind] = {
-    "white-dot": _on_edges(WhiteDot),
-    "black-dot": _on_edges(BlackDot),
-    "kropki": _on_edges(WhiteDot, BlackDot),
-    "xv": _on_edges(lambda pair: XV(pair, 10), lambda pair: XV(pair, 5)),
-    "greater-than": _on_edges(GreaterThan, lambda pair: GreaterThan(pair[::-1])),
+    "white-dot": _on(_edges, WhiteDot),
+    "black-dot": _on(_edges, BlackDot),
+    "kropki": _on(_edges, WhiteDot, BlackDot),
+    "xv": _on(_edges, lambda pair: XV(pair, 10), lambda pair: XV(pair, 5)),
+    "greater-than": _on(_edges, GreaterThan, lambda pair: GreaterThan(pair[::-1])),
     "cage-total": _cage_totals,
     "cage": _cages,
-    "odd": _in_cells(Odd),
-    "even": _in_cells(Even),
+    "odd": _on(_singles, Odd),
+    "even": _on(_singles, Even),
     "quadruple": _quadruples,
-    "thermometer": _on_lines(Thermometer, directed=True),
-    "arrow": _on_lines(lambda path: Arrow(path[:1], path[1:]), directed=True),
-    "whispers": _on_lines(Whispers),
-    "renban": _on_lines(Renban),
+    "thermometer": _on(_paths, Thermometer),
+    "arrow": _on(_paths, lambda path: Arrow(path[:1], path[1:])),
+    "whispers": _on(_lines, Whispers),
+    "renban": _on(_lines, Renban),
     "sandwich": _outside(_filling, Sandwich),
     "x-sum": _outside(lambda digits: sum(digits[: digits[0]]), XSum),
     "skyscraper": _outside(lambda digits: len(set(accumulate(digits, max)) - {0}), Skyscraper),
     "little-killer": _outside(sum, *map(_towards, DIRECTIONS)),
 }
-_ALSO_CALLED = {
-    "dot": "kropki",
-    "total": "cage-total",
-    "killer": "cage",
-    "thermo": "thermometer",
-    "quad": "quadruple",
-    "inequality": "greater-than",
-    "parity": "odd even",
-    "odd-even": "odd even",
-    "german-whispers": "whispers",
-}
 
 
 def kind_names(wanted: object) -> tuple[str, ...]:
-    """Keys of `KINDS`, from names or lists with commas. Case, hyphens and plurals do not matter."""
-
-    def plain(name: str) -> str:
-        return "".join(filter(str.isalnum, name.lower())).removesuffix("s")
-
-    known = {plain(name): to for name, to in ({k: k for k in KINDS} | _ALSO_CALLED).items()}
-    names: list[str] = []
-    for item in [] if wanted is None else listed(wanted):
-        for word in str(item).split(","):
-            if plain(word) not in known:
-                raise OptionError(f"cannot suggest {word!r:.40}; choose from {', '.join(KINDS)}")
-            names += known[plain(word)].split()
-    return tuple(dict.fromkeys(names))
+    return chosen_names("kind of clue", wanted, KINDS)
 
 
 def places_of(rule: Rule) -> frozenset[Hashable]:

@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from satdoku.deadline import Deadline
+from satdoku.explanations.fewest import needed
 from satdoku.explanations.steps import is_within
 from satdoku.model.checker import is_solution
 from satdoku.model.grid import Grid
@@ -36,10 +37,27 @@ class Dug(NamedTuple):
     minimal: bool
 
 
+class Site(NamedTuple):
+    """A puzzle with no givens, and the orbits of its solution in the order in which they may go."""
+
+    empty: Puzzle
+    solution: Grid
+    orbits: Orbits
+    deadline: Deadline
+    fewest: int = 0  # givens that must stay
+
+    def giving(self, orbits: Iterable[Sequence[int]]) -> Puzzle:
+        digits, answer = bytearray(len(self.solution.digits)), self.solution.digits
+        for cell in chain(*orbits):
+            digits[cell] = answer[cell]
+        return self.empty.with_givens(Grid(self.solution.board, bytes(digits)))
+
+
 class _BySearch:
     """Tests on the backtracker, which is the quickest on small boards."""
 
-    def __init__(self, empty: Puzzle, solution: Grid, orbits: Orbits, deadline: Deadline) -> None:
+    def __init__(self, site: Site) -> None:
+        empty, solution, orbits, deadline, _ = site
         self.search = FastSearch(empty, deadline)
         layout = self.search.layout
         self.orbits = [[cell * layout.width + solution.digits[cell] for cell in o] for o in orbits]
@@ -60,7 +78,8 @@ class _BySearch:
 
 
 class _BySat:
-    def __init__(self, empty: Puzzle, solution: Grid, orbits: Orbits, deadline: Deadline) -> None:
+    def __init__(self, site: Site) -> None:
+        empty, solution, orbits, deadline, _ = site
         board = self.board = Switchboard(empty, Sat(), deadline)
         cells = empty.board.cells
         self.orbits = [[board.literal(cells[c], solution.digits[c]) for c in o] for o in orbits]
@@ -78,28 +97,26 @@ class _BySat:
             self.board.add([literal])
 
 
-def dig(empty: Puzzle, solution: Grid, orbits: Orbits, deadline: Deadline, fewest: int = 0) -> Dug:
-    """Try to take out each orbit of cells in turn, but leave at least `fewest` givens.
+def dig(site: Site) -> Dug:
+    """Try to take out each orbit in turn.
 
     An orbit is needed if, given all the rest, some solution differs from ours within it. One pass
     is enough: what is needed stays needed when more goes.
     """
-    small = empty.size <= 9 and empty.is_plain
-    tests = (_BySearch if small else _BySat)(empty, solution, orbits, deadline)
-    digits = list(solution.digits)
-    left, minimal, undecided = len(digits), True, 0
-    for index, orbit in enumerate(orbits):
-        needed = None
-        if left - len(orbit) >= fewest and undecided < MOST_UNDECIDED:
-            needed = tests.is_needed(index)
-            undecided += needed is None
-        minimal &= needed is not None
-        if needed is False:
+    tests = _BySearch(site) if site.empty.size <= 9 and site.empty.is_plain else _BySat(site)
+    kept, left, minimal, undecided = [], len(site.solution.digits), True, 0
+    for index, orbit in enumerate(site.orbits):
+        is_needed = None
+        if left - len(orbit) >= site.fewest and undecided < MOST_UNDECIDED:
+            is_needed = tests.is_needed(index)
+            undecided += is_needed is None
+        minimal &= is_needed is not None
+        if is_needed is False:
             left -= len(orbit)
-            digits = _without(digits, orbit)
         else:
+            kept.append(orbit)
             tests.keep(index)
-    return Dug(empty.with_givens(digits), minimal)
+    return Dug(site.giving(kept), minimal)
 
 
 def dig_together(grids: list[Grid], orbits: Orbits, orders: list[list[int]]) -> list[Grid]:
@@ -110,7 +127,7 @@ def dig_together(grids: list[Grid], orbits: Orbits, orders: list[list[int]]) -> 
     import numpy as np
 
     digits = np.array([bytearray(grid.digits) for grid in grids])
-    outside = np.array([_without([1] * 81, orbit) for orbit in orbits], np.uint8)
+    outside = np.array([[cell not in orbit for cell in range(81)] for orbit in orbits], np.uint8)
     for chosen in np.transpose(orders):
         fewer = digits * outside[chosen]
         counts = search_array(fewer, keep=0).counts
@@ -120,58 +137,45 @@ def dig_together(grids: list[Grid], orbits: Orbits, orders: list[list[int]]) -> 
     return [Grid(grids[0].board, bytes(row)) for row in digits]
 
 
-def digs_past_easy(
-    empty: Puzzle, solution: Grid, orbits: Orbits, deadline: Deadline, fewest: int = 0
-) -> bool:
-    """Whether `dig` would end with a puzzle that is not easy, found in a fraction of its time."""
-    tests, left = _BySearch(empty, solution, orbits, deadline), len(solution.digits)
-    for index, orbit in enumerate(orbits):
-        deadline.check()
-        may_go = left - len(orbit) >= fewest
-        if may_go and tests.follows_by_singles(index):
-            left -= len(orbit)
-        elif may_go and not tests.is_needed(index):
-            return True
-        else:
-            tests.keep(index)
-    return False
-
-
-def _without(digits: Sequence[int], cells: Iterable[int]) -> list[int]:
-    fewer = list(digits)
-    for cell in cells:
-        fewer[cell] = 0
-    return fewer
-
-
-def _is_minimal(puzzle: Puzzle, orbits: Orbits, deadline: Deadline) -> bool:
-    digits = puzzle.givens.digits
-    fewer = (puzzle.with_givens(_without(digits, orbit)) for orbit in orbits if digits[orbit[0]])
-    return not any(decided(each, Sat(), deadline) for each in fewer)
-
-
-def dig_within(
-    rating: str, empty: Puzzle, solution: Grid, orbits: Orbits, deadline: Deadline, fewest: int = 0
-) -> Dug:
+def dig_within(rating: str, site: Site, only_minimal: bool = False) -> Dug | None:
     """Like `dig`, but an orbit also stays if the puzzle would be harder than `rating` without it.
 
+    With `only_minimal` it gives up there. For `easy`, that takes a fraction of the time of `dig`.
     The board has no variant rules.
     """
-    tests, digits = _BySearch(empty, solution, orbits, deadline), list(solution.digits)
-    for index, orbit in enumerate(orbits):
-        deadline.check()
-        fewer = _without(digits, orbit)
-        if len(fewer) - fewer.count(0) >= fewest and (
-            tests.follows_by_singles(index)
-            or (rating != "easy" and is_within(rating, empty.with_givens(fewer), deadline))
-        ):
-            digits = fewer
-        else:
-            tests.keep(index)
-    puzzle = empty.with_givens(digits)
-    if fewest or empty.size > LARGEST_MINIMAL:
-        return Dug(puzzle, False)
-    return Dug(puzzle, _is_minimal(puzzle, orbits[::-1], deadline))  # the last are likeliest spare
+    tests, kept, minimal = _BySearch(site), list[Sequence[int]](), True
+    left = len(site.solution.digits)
+
+    def can_go(index: int) -> bool:
+        if tests.follows_by_singles(index):
+            return True
+        rest = chain(kept, site.orbits[index + 1 :])
+        return rating != "easy" and is_within(rating, site.giving(rest), site.deadline)
+
+    for index, orbit in enumerate(site.orbits):
+        site.deadline.check()
+        if left - len(orbit) < site.fewest:
+            minimal = False
+        elif can_go(index):
+            left -= len(orbit)
+            continue
+        elif only_minimal and not tests.is_needed(index):
+            return None
+        kept.append(orbit)
+        tests.keep(index)
+    puzzle = site.giving(kept)
+    if minimal and not only_minimal:
+        minimal = puzzle.size <= LARGEST_MINIMAL and _is_minimal(puzzle, site)
+    return Dug(puzzle, minimal)
+
+
+def _is_minimal(puzzle: Puzzle, site: Site) -> bool:
+    cells = puzzle.board.cells
+    orbits = (
+        [cells[i] for i in orbit] for orbit in site.orbits[::-1]
+    )  # the last are likeliest spare
+    fewer = (puzzle.without(*orbit) for orbit in orbits if orbit[0] in puzzle.clues)
+    return not any(decided(each, Sat(), site.deadline) for each in fewer)
 
 
 def _floor(size: int) -> int:
@@ -194,15 +198,16 @@ def _thinned(kinds: Kinds, can_go: Callable[[Rule], bool]) -> list[list[Rule]]:
     return kept
 
 
-def _needed(puzzle: Puzzle, solution: Grid, kinds: Kinds, deadline: Deadline) -> list[list[Rule]]:
+def _needed_clues(
+    puzzle: Puzzle, solution: Grid, kinds: Kinds, deadline: Deadline
+) -> list[list[Rule]]:
     """Those of the clues that are left when all go that the unique puzzle can do without."""
     rules, leans = list(puzzle.rules), _leans(puzzle)
 
     def can_go(clue: Rule) -> bool:
         rest = [rule for rule in rules if rule != clue]
-        gone = not switches.allows(
-            [switches.rules[rule] for rule in rest if rule in switches.rules]
-        )
+        on = [switches.rules[rule] for rule in rest if rule in switches.rules]
+        gone = not switches.allows(on)
         if leans and not gone:  # the other solution may break a rule that the clue had loosened
             erased = puzzle.with_rules(rest)
             if not is_solution(erased, switches.wiring.formula.decode(switches.model)):
@@ -220,22 +225,15 @@ def _needed(puzzle: Puzzle, solution: Grid, kinds: Kinds, deadline: Deadline) ->
         return _thinned(kinds, can_go)
 
 
-def _dug_in_runs(
-    rating: str, empty: Puzzle, solution: Grid, orbits: Orbits, deadline: Deadline, fewest: int
-) -> Puzzle:
+def _dug_in_runs(rating: str, site: Site) -> Puzzle:
     """`dig_within` for a variant. That is slow to rate, so a run of orbits is tried as one."""
-    digits, start, run = list(solution.digits), 0, len(orbits) // 3
-    while start < len(orbits):
-        deadline.check()
-        fewer = _without(digits, chain(*orbits[start : start + run]))
-        enough = len(fewer) - fewer.count(0) >= fewest
-        if enough and is_within(rating, empty.with_givens(fewer), deadline):
-            digits, start = fewer, start + run
-        elif run > 1:
-            run //= 2
-        else:
-            start += 1
-    return empty.with_givens(digits)
+
+    def is_enough(orbits: Orbits) -> bool:
+        site.deadline.check()
+        has_enough = sum(map(len, orbits)) >= site.fewest
+        return has_enough and is_within(rating, site.giving(orbits), site.deadline)
+
+    return site.giving(needed(site.orbits, is_enough, len(site.orbits) // 3))
 
 
 def _clued_first(orbits: Orbits, solution: Grid, kinds: Kinds) -> Orbits:
@@ -246,42 +244,30 @@ def _clued_first(orbits: Orbits, solution: Grid, kinds: Kinds) -> Orbits:
 
 
 def dig_and_thin(
-    fixed: Sequence[Rule],
-    kinds: Kinds,
-    solution: Grid,
-    orbits: Orbits,
-    random: Random,
-    deadline: Deadline,
-    givens: int | None = None,
-    rating: str | None = None,
+    site: Site, kinds: Kinds, random: Random, givens: int | None, rating: str | None
 ) -> Dug | None:
-    """A puzzle with the `fixed` rules, and clues of each kind. None if it needs none of some kind.
+    """A puzzle that keeps only the clues that it needs. None if it needs none of some kind.
 
     Givens go first, so that the clues do most of the work. With a `rating`, a given stays if the
     puzzle would be harder without it.
     """
-    board = solution.board
-    drawn = [clue for clues in kinds for clue in clues]
+    solution, deadline, empty = site.solution, site.deadline, site.empty
     kinds = [random.sample(clues, len(clues)) for clues in kinds]
-    floor = _floor(board.size) if givens is None else givens
-
-    def blank() -> Puzzle:
-        left = {clue for clues in kinds for clue in clues}
-        return Puzzle(board, [*fixed, *(clue for clue in drawn if clue in left)])
-
+    fewest = _floor(empty.size) if givens is None else givens
     # A dot can tighten a rule too: `no-ratio` bans the ratio of each black dot.
-    while all(kinds) and is_solution(blank(), solution):
-        site = blank(), solution, _clued_first(orbits, solution, kinds), deadline, floor
-        if rating:
-            puzzle, minimal = _dug_in_runs(rating, *site), False
-        else:
-            puzzle, minimal = dig(*site)
+    while is_solution(empty, solution):
+        now = Site(empty, solution, _clued_first(site.orbits, solution, kinds), deadline, fewest)
+        puzzle, minimal = Dug(_dug_in_runs(rating, now), False) if rating else dig(now)
         if givens not in (None, len(puzzle.clues)) and not rating:
-            return None
-        kinds = _needed(puzzle, solution, kinds, deadline)
-        thinner = blank().with_givens(puzzle.givens)
+            break
+        before, kinds = set(chain(*kinds)), _needed_clues(puzzle, solution, kinds, deadline)
+        if not all(kinds):
+            break
+        spare = before.difference(*kinds)
+        empty = empty.with_rules(rule for rule in empty.rules if rule not in spare)
+        thinner = empty.with_givens(puzzle.givens)
         # With fewer clues it may be too hard, or have a tighter negative rule. Then dig anew.
         settled = not _leans(puzzle) and (not rating or is_within(rating, thinner, deadline))
-        if all(kinds) and (thinner == puzzle or settled):
-            return Dug(thinner, _is_minimal(thinner, orbits, deadline) if rating else minimal)
+        if settled or not spare:
+            return Dug(thinner, _is_minimal(thinner, site) if rating else minimal)
     return None

@@ -1,7 +1,7 @@
 """New puzzles: with exactly one solution, or with holes at random."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
@@ -11,17 +11,8 @@ from typing import NamedTuple
 from satdoku.deadline import Deadline
 from satdoku.errors import OptionError, OutOfTime
 from satdoku.explanations.steps import rating_of
-from satdoku.explanations.techniques import RATINGS
 from satdoku.generator.cages_and_lines import KINDS, cages, lines_and_dots, thermometers
-from satdoku.generator.digging import (
-    Dug,
-    Orbits,
-    dig,
-    dig_and_thin,
-    dig_together,
-    dig_within,
-    digs_past_easy,
-)
+from satdoku.generator.digging import Dug, Site, dig, dig_and_thin, dig_together, dig_within
 from satdoku.generator.random_grids import filled_grid, mixed_grid, random_grid, random_jigsaw
 from satdoku.model.board import Board
 from satdoku.model.grid import Grid
@@ -48,14 +39,6 @@ _BEFORE: dict[str, list[Rule]] = {
     "non-consecutive": [NonConsecutive()],
 }
 VARIANTS = ("killer", "thermometer", *KINDS, *_BEFORE)
-_ALSO_CALLED = {
-    "thermo": "thermometer",
-    "arrows": "arrow",
-    "dots": "kropki",
-    "whisper": "whispers",
-    "germanwhispers": "whispers",
-    "renbans": "renban",
-}
 FEWEST_GIVENS = {4: 4, 6: 8, 9: 17}  # proved for these sizes with rectangular boxes
 PATIENCE = 60.0  # seconds for each puzzle of an unlikely request that has no time limit
 # Grids of 16x16 that are dug to the end in search of a minimal puzzle of some rating.
@@ -91,17 +74,9 @@ class Recipe:
                 raise OptionError(
                     "holes are made with no regard to uniqueness, so give no difficulty or givens"
                 )
-        if unknown := {r for r in self.rules if isinstance(r, str)}.difference(VARIANTS):
-            raise OptionError(
-                f"cannot generate {min(unknown)!r}; choose from {', '.join(VARIANTS)}"
-            )
+        if self.symmetry is not None:
+            require_choice("symmetry", self.symmetry, SYMMETRIES)
         size = self.board.size
-        for name, value, choices in (
-            ("symmetry", self.symmetry, SYMMETRIES),
-            ("rating", self.difficulty, RATINGS),
-        ):
-            if value is not None:
-                require_choice(name, value, choices)
         classic = not self.jigsaw and not self.rules and 1 not in (self.board.box or (1,))
         if self.difficulty not in (None, "easy"):
             if classic and size == 4:
@@ -135,17 +110,15 @@ class Recipe:
 
     def orbits(self) -> list[tuple[int, ...]]:
         """The groups of cells that are given or blank together."""
-        board = self.board
+        size, found = self.board.size, set()
         if self.symmetry is None:
-            return [(cell,) for cell in range(board.size**2)]
-        found = set()
-        for cell in board.cells:
-            images = [tuple(cell)]
-            for _ in range(3):
-                images.append(
-                    SYMMETRIES[self.symmetry](images[-1][0], images[-1][1], board.size - 1)
-                )
-            found.add(tuple(sorted({r * board.size + c for r, c in images})))
+            return [(cell,) for cell in range(size * size)]
+        for row, column in self.board.cells:
+            orbit = set()
+            for _ in range(4):
+                row, column = SYMMETRIES[self.symmetry](row, column, size - 1)
+                orbit.add(row * size + column)
+            found.add(tuple(sorted(orbit)))
         return sorted(found)
 
     @property
@@ -164,11 +137,9 @@ class Recipe:
         board = self.board
         return board.size == 9 and board.is_standard and self == Recipe(board, self.symmetry)
 
-    def full_digs(self) -> float:
+    def _full_digs(self) -> int:
         """How many grids are dug to the end before that. It never depends on the clock."""
         size = self.board.size
-        if not self.stops_early:
-            return math.inf
         # On these boards a full dig practically always ends in a puzzle that is too hard.
         largest = 15 if self.jigsaw and self.difficulty == "easy" and not self.symmetry else 20
         if size > largest and self.givens is None:
@@ -200,17 +171,15 @@ class Recipe:
         if self.thinned:
             others, crowded = [*fixed, *chain(*drawn)], self.givens is not None
             drawn += lines_and_dots(solution, self.thinned, others, random, deadline, crowded)
-        return drawn
+        return [[clue for clue in clues if clue not in fixed] for clues in drawn]
 
-    def _dug(
-        self, empty: Puzzle, solution: Grid, orbits: Orbits, deadline: Deadline, attempt: int
-    ) -> Dug | None:
-        site = empty, solution, orbits, deadline, self.givens or 0
-        if self.difficulty and attempt >= self.full_digs():
-            return dig_within(self.difficulty, *site)
-        if self.stops_early and self.difficulty == "easy" and digs_past_easy(*site):
-            return None
-        return dig(*site)
+    def _dug(self, site: Site, drawn: list[list[Rule]], random: Random, attempt: int) -> Dug | None:
+        rating = self.difficulty if self.stops_early else None
+        if self.thinned:
+            return dig_and_thin(site, drawn, random, self.givens, rating)
+        if rating and attempt >= self._full_digs():
+            return dig_within(rating, site)
+        return dig_within(rating, site, only_minimal=True) if rating == "easy" else dig(site)
 
     def _is_met_by(self, puzzle: Puzzle, deadline: Deadline) -> bool:
         if self.givens not in (None, len(puzzle.clues)):
@@ -237,7 +206,6 @@ class Recipe:
     def make(self, random: Random, deadline: Deadline, wanted: Wanted) -> Generated:
         """Dig random grids until one meets the request."""
         orbits, attempt, fixed = self.orbits(), 0, self._fixed
-        rating = self.difficulty if self.stops_early else None
         while True:
             deadline.check()
             solution = self._solution(fixed, random, deadline)
@@ -251,12 +219,8 @@ class Recipe:
             if self.holes is not None:
                 puzzle = empty.with_givens(_punched(solution, orbits, self.holes))
                 return Generated(puzzle, verified(puzzle, solution), None)
-            if self.thinned:
-                dug = dig_and_thin(
-                    fixed, drawn, solution, orbits, random, deadline, self.givens, rating
-                )
-            else:
-                dug = self._dug(empty, solution, orbits, deadline, attempt)
+            site = Site(empty, solution, orbits, deadline, self.givens or 0)
+            dug = self._dug(site, drawn, random, attempt)
             if dug and self._is_met_by(dug.puzzle, deadline):
                 return Generated(dug.puzzle, verified(dug.puzzle, solution), dug.minimal)
             attempt += 1
@@ -300,14 +264,3 @@ def _punched(grid: Grid, orbits: list[tuple[int, ...]], fraction: float) -> Grid
             for cell in orbit:
                 digits[cell] = 0
     return Grid(grid.board, digits)
-
-
-def any_seed(seed: int | None) -> int:
-    return Random().getrandbits(64) if seed is None else seed
-
-
-def variant_names(rules: str | Iterable[str]) -> tuple[str, ...]:
-    """Names from lists with commas; `antiknight` is `anti-knight`."""
-    known = {name.replace("-", ""): name for name in VARIANTS} | _ALSO_CALLED
-    words = ",".join([rules] if isinstance(rules, str) else rules).replace(",", " ").split()
-    return tuple(dict.fromkeys(known.get(word.replace("-", ""), word) for word in words))

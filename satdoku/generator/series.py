@@ -4,17 +4,18 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from functools import partial
 from hashlib import blake2b
+from random import Random
 from typing import Any, overload
 
 from satdoku.deadline import Deadline
 from satdoku.errors import OptionError, OutOfTime
 from satdoku.explanations.techniques import RATINGS
-from satdoku.generator.recipe import Generated, Recipe, any_seed, variant_names
+from satdoku.generator.recipe import VARIANTS, Generated, Recipe
 from satdoku.model.board import boxed_board, to_box
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule
-from satdoku.options import listed, require_choice, whole_number
+from satdoku.options import chosen_names, listed, whole_number
 
 _KEY_BYTES = 8
 _DRAWS = 30  # in vain, for each answer that is used, before we take it that no other is left
@@ -26,16 +27,13 @@ def key_of(answer: Grid) -> bytes:
 
 def _shares(difficulty: Any, count: int | None) -> dict[str | None, int]:
     """How many puzzles of each rating. If the count does not divide, the easier get one more."""
-    names = [] if difficulty is None else ",".join(map(str, listed(difficulty))).split(",")
-    ratings = {word for name in names for word in name.split()}
-    for name in sorted(ratings):
-        require_choice("rating", name, RATINGS)
+    ratings = sorted(chosen_names("rating", difficulty, RATINGS), key=RATINGS.index)
     if not ratings:
         return {None: count or 1}
     each, spare = divmod(count or len(ratings), len(ratings))
     if not each:
         raise OptionError(f"{len(ratings)} difficulties need a count of {len(ratings)} or more")
-    return {name: each + (i < spare) for i, name in enumerate(sorted(ratings, key=RATINGS.index))}
+    return {name: each + (i < spare) for i, name in enumerate(ratings)}
 
 
 class Series:
@@ -53,7 +51,7 @@ class Series:
         return self.repeats or not self.draws
 
     def made(
-        self, seed: int, deadline: Deadline, spread: Any, done: int = 0, keys: bytes = b""
+        self, seed: int | None, deadline: Deadline, spread: Any, done: int = 0, keys: bytes = b""
     ) -> Generator[tuple[Recipe, Generated | None], None, None]:
         """The puzzles after the first `done`, whose answers have these `keys`; None is out of time.
 
@@ -62,6 +60,7 @@ class Series:
         """
         self.used = {keys[i : i + _KEY_BYTES] for i in range(0, len(keys), _KEY_BYTES)}
         self.repeats = len(self.used) * _KEY_BYTES < len(keys)
+        seed = Random().getrandbits(64) if seed is None else seed
         for recipe, share in self.parts.items():
             work = partial(recipe.some, seed, deadline)
             with closing(spread(work, range(done, share))) as results:
@@ -79,14 +78,15 @@ def _here(work: Any, indices: range) -> Generator[Generated | None, None, None]:
     yield from work(list(indices))
 
 
-def _rules(wanted: object) -> tuple[str | Rule, ...]:
+def variant_rules(wanted: object) -> tuple[str | Rule, ...]:
+    """The rules that are given as objects, and then the names of the others."""
     items = [] if wanted is None else listed(wanted)
     for item in items:
         if not isinstance(item, str | Rule):
             raise OptionError(
                 f"a rule is a name or an object, such as AntiKing(), not {item!r:.60}"
             )
-    names = variant_names(item for item in items if isinstance(item, str))
+    names = chosen_names("variant", [item for item in items if isinstance(item, str)], VARIANTS)
     return (*(item for item in items if isinstance(item, Rule)), *names)
 
 
@@ -129,11 +129,11 @@ def generate(  # type: ignore[misc]
         symmetry=symmetry,
         givens=givens,
         jigsaw=jigsaw,
-        rules=_rules(rules),
+        rules=variant_rules(rules),
         holes=holes,
     )
     puzzles = []
-    for _, made in series.made(any_seed(seed), Deadline(timeout), _here):
+    for _, made in series.made(seed, Deadline(timeout), _here):
         if made is None:
             raise OutOfTime
         puzzles.append(made.puzzle)

@@ -147,9 +147,11 @@ def test_it_says_when_the_kind_is_not_enough():
 
 def test_names_and_limits():
     draft = satdoku.load(PUZZLES / "ambiguous.txt")
-    found = satdoku.diagnose(draft, suggest=["White dots", "odd/even,thermo"])
+    found = satdoku.diagnose(draft, suggest=["White dots", "odd, even,thermo"])
     assert found.suggestion.kinds == ("white-dot", "odd", "even", "thermometer")
     assert satdoku.diagnose(draft).suggestion is None
     assert satdoku.diagnose(Puzzle(Board(9)), suggest="sandwich", timeout=0.3).status == "unknown"
-    with pytest.raises(satdoku.OptionError, match="cannot suggest 'spot'; choose from white-dot"):
+    with pytest.raises(
+        satdoku.OptionError, match="unknown kind of clue 'spot'; choose from white-dot"
+    ):
         satdoku.diagnose(draft, suggest="spot")

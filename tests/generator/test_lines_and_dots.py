@@ -67,7 +67,7 @@ def test_lines_do_not_jump_double_back_or_cross(seed):
 
 
 def test_a_seed_gives_one_puzzle_whatever_the_names():
-    _, (answer,) = run_json("generate", "--size", 6, "--rules", "arrows,dots", "--seed", 3)
+    _, (answer,) = run_json("generate", "--size", 6, "--rules", "arrows,Kropki", "--seed", 3)
     puzzle = satdoku.generate(6, rules=["kropki", "arrow"], seed=3)
     assert answer["minimal"] and len(answer["definition"]["rules"]) == len(puzzle.rules)
     assert answer["solution"] == list(satdoku.solve(puzzle).digits)
@@ -84,6 +84,12 @@ def test_a_seed_gives_one_puzzle_whatever_the_names():
 def test_what_cannot_be_made_is_refused(options, cause):
     with pytest.raises(satdoku.OptionError, match=cause):
         satdoku.generate(timeout=2, **options)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_dot_that_is_asked_for_is_there_once(seed):
+    dot = rules.WhiteDot("r1c1 r1c2")
+    assert satdoku.generate(4, rules=[dot, "kropki"], seed=seed).rules.count(dot) == 1
 
 
 def test_time_limit():

@@ -14,15 +14,8 @@ from satdoku.explanations.techniques import RATINGS
 from satdoku.formats.native import to_toml
 from satdoku.formats.record import Hints
 from satdoku.formats.writing import puzzle_line
-from satdoku.generator.recipe import (
-    SYMMETRIES,
-    VARIANTS,
-    Generated,
-    Recipe,
-    any_seed,
-    variant_names,
-)
-from satdoku.generator.series import Series, key_of
+from satdoku.generator.recipe import SYMMETRIES, VARIANTS, Generated, Recipe
+from satdoku.generator.series import Series, key_of, variant_rules
 from satdoku.render.terminal import show
 
 
@@ -70,7 +63,7 @@ def _content(recipe: Recipe, as_json: bool, alone: bool) -> list[str]:
 @click.option(
     "--rules",
     multiple=True,
-    callback=lambda ctx, param, words: variant_names(words),
+    callback=lambda ctx, param, words: variant_rules(words),
     metavar="LIST",
     help=f"{', '.join(VARIANTS)}.",
 )
@@ -102,7 +95,7 @@ def generate(
     alone = series.count == 1
 
     def made_after(done: int, keys: bytes) -> Generator[Reply, None, None]:
-        results = series.made(any_seed(seed), Deadline(timeout), batch.map, done, keys)
+        results = series.made(seed, Deadline(timeout), batch.map, done, keys)
         repeats = False
         for index, (recipe, made) in enumerate(results, done):
             if made is None:
