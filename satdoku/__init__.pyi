@@ -105,7 +105,7 @@ from .solvers.solving import check as check, solutions as solutions, solve as so
 from .solvers.candidates import candidates as candidates
 from .solvers.solving import Verdict as Verdict, check_unique as check_unique
 from .study.audit import audit as audit
-from .study.submissions.decoding import decode as decode
+from .study.decoding import decode as decode
 from .study.checking.check import check_encoding as check_encoding
 from .study.comparison import compare as compare
 from .study.relaxation import relax as relax

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from numbers import Real
 from time import monotonic, time
 from typing import TypeVar
@@ -36,10 +37,12 @@ class Deadline:
 
     def watching(self, items: Iterable[T]) -> Iterator[T]:
         """The items, with a `check` before every thousand."""
-        for index, item in enumerate(items):
-            if not index % 1000:
-                self.check()
-            yield item
+        return chain.from_iterable(self._thousands(iter(items)))
+
+    def _thousands(self, items: Iterator[T]) -> Iterator[Iterable[T]]:
+        for first in items:
+            self.check()
+            yield from ([first], islice(items, 999))
 
 
 def _until(moment: float) -> Deadline:

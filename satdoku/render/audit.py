@@ -1,14 +1,19 @@
-"""An audit in words, with the boards that show it."""
+"""An audit in words: with the boards that show it, or as one row of a class's table."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 
 from satdoku.model.cell import Cell
 from satdoku.model.checker import check
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.render.stories import Story, View
-from satdoku.study.audit import Audit
-from satdoku.study.submissions.layout import layout_words
+from satdoku.study.audit import GIVENS_ADVICE, ONLY_GIVENS, Audit
+from satdoku.study.submissions.readings import reading_words
+
+COLUMNS = """file status size numbering auxiliary givens preset whole partial detail warnings
+naked_singles hidden_singles""".split()
+_ANSWERS = {True: "yes", False: "no", None: ""}
 
 
 def _patterns(found: Audit, marked: Sequence[Cell]) -> Story:
@@ -22,7 +27,7 @@ def _patterns(found: Audit, marked: Sequence[Cell]) -> Story:
     return story
 
 
-def _counterexamples(found: Audit, lines: Sequence[int]) -> Story:
+def _counterexamples(found: Audit) -> Story:
     empty, story = Puzzle(found.board), Story()
     if found.accepted:
         story.append(f'The formula accepts this grid, which breaks the rule "{found.broken}".')
@@ -36,9 +41,9 @@ def _counterexamples(found: Audit, lines: Sequence[int]) -> Story:
             story += [View(empty, candidates=found.accepted), *_patterns(found, ())]
     if found.rejected:
         story += ["The formula rejects this valid grid.", View(empty, found.rejected), "To blame:"]
-        for index, words in zip(found.blame, found.blame_words, strict=True):
-            line = f" (line {lines[index]})" if lines else ""
-            story.append(f"  clause {index + 1}{line}: {words}")
+        for place, index in enumerate(found.blame):
+            line = f" (line {found.blame_lines[place]})" if found.blame_lines else ""
+            story.append(f"  clause {index + 1}{line}: {found.blame_words[place]}")
     if found.advice:
         story.append(found.advice)
     elif found.accepted and found.rejected:
@@ -76,22 +81,66 @@ def _families(found: Audit) -> Story:
     return story if found.families else []
 
 
-def audit_story(found: Audit, lines: Sequence[int] = ()) -> Story:
-    """`lines` says on which line of a file each clause stands."""
+def audit_story(found: Audit) -> Story:
     story: Story = [f"unknown: {found.reason}"] if found.reason else []
     if found.reason and not (found.families or found.literals):
         return story
     verdict = f"{found.status} ({found.caveat})" if found.caveat else found.status
-    layout = layout_words(found.board, found.numbering)
+    layout = reading_words(found.board, found.numbering)
     how = f"as {layout}, {found.auxiliary} auxiliary variables"
     story.append(f"It was read {how}." if found.reason else f"{verdict}: read {how}")
     if found.literals:
         story.append(f"The literals of each digit in r1c1: {found.literals}")
-    story += _counterexamples(found, lines)
+    story += _counterexamples(found)
     if found.status == "correct":
         grid = "solution of the puzzle" if found.simplified else "valid grid"
         story += [f"Proved: every model is a {grid}.", f"Proved: every {grid} is accepted."]
     if found.propagation:
-        naked, hidden = ("yes" if x else "no" for x in (found.naked_singles, found.hidden_singles))
+        naked, hidden = _ANSWERS[found.naked_singles], _ANSWERS[found.hidden_singles]
         story.append(f"Unit propagation finds naked singles: {naked}; hidden singles: {hidden}.")
     return [*story, *_givens(found), *_families(found)]
+
+
+def _detail(found: Audit) -> str:
+    parts = ["the rules passed"] if found.advice == ONLY_GIVENS else []
+    parts += [found.reason, found.caveat, found.broken and f'does not enforce "{found.broken}"']
+    if found.blame:
+        start = shorten(found.blame_words[0], 60, placeholder=" ...")
+        parts.append(f"line {found.blame_lines[0]} rejects a valid grid: {start}")
+    for kind, words in ("missing", found.missing_givens), ("extra", found.extra_givens):
+        if words:
+            parts.append(f"{kind} givens: {' '.join(words[:3])}{' ...' if words[3:] else ''}")
+    if found.exchanged:
+        parts.append("rows and columns exchanged")
+    if found.advice == GIVENS_ADVICE:
+        parts.append("has unit clauses: see --ignore-givens and --puzzle")
+    return "; ".join(filter(None, parts))
+
+
+def audit_cells(found: Audit) -> dict[str, str]:
+    """For the `COLUMNS` after `file`."""
+    is_read, families = found.numbering != "unknown", found.families.items()
+    return {
+        "status": found.status,
+        "size": str(found.board.size) if is_read else "",
+        "numbering": found.numbering if is_read else "",
+        "auxiliary": str(found.auxiliary),
+        "givens": str(sum(map(bool, found.givens.digits))) if found.givens else "",
+        "preset": found.preset,
+        "whole": " ".join(name for name, family in families if family.state == "whole"),
+        "partial": " ".join(name for name, family in families if family.state == "partial"),
+        "detail": _detail(found),
+        "warnings": "; ".join(found.warnings),
+        "naked_singles": _ANSWERS[found.naked_singles],
+        "hidden_singles": _ANSWERS[found.hidden_singles],
+    }
+
+
+def audit_line(found: Audit) -> str:
+    """What follows the file's name and its status."""
+    cells = audit_cells(found)
+    shape = cells["size"] and f"{cells['size']}x{cells['size']}"
+    about = ", ".join(filter(None, [shape, cells["numbering"], found.preset]))
+    in_part = cells["partial"] and f"partial: {cells['partial']}"
+    finds = found.propagation and f"propagation finds {found.propagation}"
+    return "; ".join(filter(None, [about, cells["detail"], in_part, finds]))

@@ -21,8 +21,7 @@ from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.solvers.sat.cores import minimal_core
 from satdoku.solvers.sat.engine import PysatEngine
-from satdoku.study.submissions.givens import literals_of
-from satdoku.study.submissions.layout import groups_by_variable
+from satdoku.study.submissions.classic import groups_by_variable, literals_of
 
 Literals = frozenset[int]  # a clause; or an assignment, as its true literals
 MOST_RESOLVENTS = 10_000  # for one variable
@@ -237,7 +236,9 @@ class Solutions(Models):
     def _is_classic(self, clause: Clause) -> bool:
         """Whether it follows at sight from the rule of one cell, or of one digit in a house."""
         if len(clause) == 2 and clause[0] < 0 and clause[0] != clause[1]:
-            return any(-clause[1] in group for group in self._groups[-clause[0]])
+            for group in self._groups[-clause[0]]:
+                if -clause[1] in group:
+                    return True
         return any(g.issubset(clause) for g in self._groups.get(max(clause, default=0), ()))
 
     @cached_property

@@ -1,9 +1,9 @@
 """Does a formula imply the rules of Sudoku? Variables are in the standard numbering."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations, product
+from collections.abc import Iterator
+from itertools import chain, combinations, product
+from typing import NamedTuple
 
 from satdoku.deadline import Deadline
 from satdoku.encodings.cnf.formula import Clause
@@ -15,88 +15,85 @@ from satdoku.model.primitives import AllDifferent
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import units
 from satdoku.solvers.sat.engine import PysatEngine
-from satdoku.study.submissions.givens import grid_of
+from satdoku.study.submissions.classic import grid_of
+
+Loophole = tuple[str, set[int]]  # a rule, and the true literals of a model that breaks it
 
 
-@dataclass(eq=False)
-class Claim:
+class _Claim(NamedTuple):
     """At least one, or at most one, of some literals. `open` holds its clauses not yet proved."""
 
     words: str
     open: list[Clause]
 
 
-class Rules:
+class _Rules:
     """The claims of the extended encoding, and the counting argument that ties them together."""
 
-    def __init__(self, board: Board, deadline: Deadline) -> None:
-        size, self.deadline = board.size, deadline
-        self.claims: list[Claim] = []
+    def __init__(self, board: Board, clauses: list[Clause], deadline: Deadline) -> None:
+        self.deadline, self._stated = deadline, set(map(frozenset, deadline.watching(clauses)))
+        first = {cell: board.size * index for index, cell in enumerate(board.cells)}
         cells = {
-            cell: self._exactly_one(
-                [size * index + d for d in board.digits], f"{cell} has {{}} one digit"
-            )
-            for index, cell in enumerate(board.cells)
+            cell: self._exactly_one([first[cell] + d for d in board.digits], cell, "digit")
+            for cell in board.cells
         }
-        self.cell_claims = list(self.claims)
-        self.cell_clauses = [clause for claim in self.claims for clause in claim.open]
-        self.units = []
+        self.of_cells = list(chain(*cells.values()))
+        self.claims, self.arguments = list(self.of_cells), []
         for unit in units(board):
             digits = [
-                self._exactly_one(
-                    [size * board.index(c) + d for c in unit.cells], f"{unit} has {{}} one {d}"
-                )
-                for d in board.digits
+                self._exactly_one([first[c] + d for c in unit.cells], unit, d) for d in board.digits
             ]
+            self.claims += chain(*digits)
             # n cells that each have a digit, none twice, have each digit once; and the reverse.
             own = [cells[cell] for cell in unit.cells]
             filled = [least for least, _ in own] + [most for _, most in digits]
             covered = [most for _, most in own] + [least for least, _ in digits]
-            self.units.append((filled, covered))
+            self.arguments += (filled, covered), (covered, filled)
 
-    def _exactly_one(self, literals: list[int], words: str) -> tuple[Claim, Claim]:
+    def _exactly_one(self, literals: list[int], where: object, what: object) -> list[_Claim]:
+        """What the formula states needs no proof."""
         self.deadline.check()
         pairs = [[-a, -b] for a, b in combinations(literals, 2)]
-        both = Claim(words.format("at least"), [literals]), Claim(words.format("at most"), pairs)
-        self.claims += both
+        both = []
+        for end, clauses in ("least", [literals]), ("most", pairs):
+            unstated = [clause for clause in clauses if frozenset(clause) not in self._stated]
+            both.append(_Claim(f"{where} has at {end} one {what}", unstated))
         return both
-
-    def accept(self, clauses: Sequence[Clause]) -> None:
-        """What is among these clauses needs no proof."""
-        stated = set(map(frozenset, self.deadline.watching(clauses)))
-        for claim in self.claims:
-            self.deadline.check()
-            claim.open = [clause for clause in claim.open if frozenset(clause) not in stated]
 
     def count(self, engine: PysatEngine) -> None:
         """Hand the solver whatever follows by counting, which it could not prove in any time."""
         progress = True
         while progress:
             progress = False
-            for pair in self.units:
-                for premises, consequences in pair, pair[::-1]:
-                    if not any(claim.open for claim in premises):
-                        for claim in consequences:
-                            self.deadline.check()
-                            while claim.open:
-                                engine.add(claim.open.pop())
-                                progress = True
+            for premises, consequences in self.arguments:
+                if not any(claim.open for claim in premises):
+                    self.deadline.check()
+                    for claim in consequences:
+                        while claim.open:
+                            engine.add(claim.open.pop())
+                            progress = True
 
-    def broken_cell(self, model: list[int]) -> Claim | None:
-        """A cell without its one digit breaks its houses too, but it is the cause to name."""
+    def counterexample(self, engine: PysatEngine, claim: _Claim, denial: list[int]) -> Loophole:
+        """It is easier to read with one digit in each cell, if there is such a one. If not, a cell
+        without its one digit breaks its houses too, but it is the cause to name."""
+        model = {*engine.model, *denial}
+        for clause in chain(*(own.open for own in self.of_cells)):
+            engine.add(clause)
+        if engine.attempt(denial, 5000, self.deadline):
+            model = set(engine.model)
         false = {-literal for literal in model}
-        return next((x for x in self.cell_claims if any(map(false.issuperset, x.open))), None)
+        broken = (own for own in self.of_cells if any(map(false.issuperset, own.open)))
+        return next(broken, claim).words, model
 
 
 def loophole(
     clauses: list[Clause], board: Board, deadline: Deadline, effort: float = math.inf
-) -> tuple[str, list[int]] | None:
-    """A rule that the clauses do not imply, with a model that breaks it; None if there is none.
+) -> Loophole | None:
+    """A rule that the clauses do not imply; None if there is none.
 
     It raises `OutOfTime` once `effort` conflicts have been spent in vain.
     """
-    rules = Rules(board, deadline)
-    rules.accept(clauses)
+    rules = _Rules(board, clauses, deadline)
     with PysatEngine(clauses, deadline) as engine:
         rules.count(engine)
         budget = 4
@@ -106,8 +103,7 @@ def loophole(
                     denial = [-literal for literal in claim.open[-1]]
                     found = engine.attempt(denial, budget, deadline)
                     if found:
-                        model = _tidied(engine, rules.cell_clauses, denial, deadline)
-                        return (rules.broken_cell(model) or claim).words, model
+                        return rules.counterexample(engine, claim, denial)
                     if found is None:
                         effort -= budget
                         if effort < 0:
@@ -118,16 +114,6 @@ def loophole(
                         rules.count(engine)
             budget *= 4
     return None
-
-
-def _tidied(
-    engine: PysatEngine, cells: list[Clause], denial: list[int], deadline: Deadline
-) -> list[int]:
-    """A counterexample is easier to read with one digit in each cell, if there is such a one."""
-    model = [*engine.model, *denial]
-    for clause in cells:
-        engine.add(clause)
-    return engine.model if engine.attempt(denial, 5000, deadline) else model
 
 
 def _parts(puzzle: Puzzle) -> Iterator[tuple[list[int], bool]]:
@@ -167,17 +153,18 @@ def _models(engine: PysatEngine, puzzle: Puzzle, last: int, deadline: Deadline) 
         engine.add([-switch])
 
 
-def variant_loophole(
-    clauses: list[Clause], puzzle: Puzzle, deadline: Deadline
-) -> tuple[str, list[int]] | None:
-    """A rule or given that a model breaks, with that model; None if every model is a solution.
+def variant_loophole(clauses: list[Clause], puzzle: Puzzle, deadline: Deadline) -> Loophole | None:
+    """A rule or given that a model breaks; None if every model is a solution.
 
     The checker is the judge, so a fault that our own encoding shares is found too.
     """
     last = max([puzzle.size**3, *(abs(x) for clause in clauses for x in clause)])
     with PysatEngine(clauses, deadline) as engine:
         for model in filter(None, _models(engine, puzzle, last, deadline)):
-            if not is_solution(puzzle, grid := grid_of(model, puzzle.board)):
+            grid = grid_of(model, puzzle.board)
+            if not is_solution(puzzle, grid):
                 rule, cells = check(puzzle, grid).violations[0]
-                return (f"{rule} in {cells[0]}" if rule.startswith("the ") else rule), model
+                return (f"{rule} in {cells[0]}" if rule.startswith("the ") else rule), {
+                    *engine.model
+                }
     return None

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import cycle
+from functools import cached_property, lru_cache
+from itertools import chain, cycle
 from random import Random
 from typing import NamedTuple
 
@@ -10,8 +11,10 @@ from satdoku.deadline import Deadline
 from satdoku.encodings.cnf.formula import Clause, Cube, Formula
 from satdoku.errors import OutOfTime
 from satdoku.generator.random_grids import random_grid
+from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import units
+from satdoku.problem.lowering import Uncached
 from satdoku.solvers.sat.engine import PysatEngine
 
 
@@ -22,12 +25,20 @@ class Propagator(PysatEngine):
     """
 
     def __init__(self, clauses: Sequence[Clause], deadline: Deadline) -> None:
-        super().__init__(
-            [clause for clause in clauses if len(set(clause)) > 1], deadline, "minisat22"
-        )
-        self.units = [clause[0] for clause in clauses if len(set(clause)) == 1]
+        self.units, self._longer = list[int](), list[Clause]()
+        for clause in filter(None, clauses):
+            if clause.count(clause[0]) == len(clause):
+                self.units.append(clause[0])
+            else:
+                self._longer.append(clause)
         self.refuted = not all(clauses)
-        self.variables = sorted({abs(literal) for clause in clauses for literal in clause})
+        super().__init__(self._longer, deadline, "minisat22")
+
+    @cached_property
+    def literals(self) -> list[int]:
+        """Those to probe."""
+        variables = sorted(set(map(abs, chain(*self._longer))))
+        return [*variables, *(-x for x in variables)]
 
     def implied(self, assumptions: Sequence[int] = ()) -> set[int] | None:
         """Every literal that unit propagation sets, or None on a conflict."""
@@ -42,15 +53,17 @@ class Propagator(PysatEngine):
         progress = True
         while progress and true is not None:
             progress, harmless = False, set[int]()
-            for literal in [*self.variables, *(-x for x in self.variables)]:
+            for literal in self.literals:
                 if literal in true or -literal in true or literal in harmless:
                     continue
                 deadline.check()
-                if (follows := self.propagate([*self.units, *known, literal])) is not None:
+                follows = self.propagate([*self.units, *known, literal])
+                if follows is not None:
                     harmless.update(follows)
                     continue
                 known.append(-literal)
-                if (true := self.implied(known)) is None:
+                true = self.implied(known)
+                if true is None:
                     return None
                 progress = True
         return true
@@ -61,10 +74,9 @@ class Propagator(PysatEngine):
         This is the binary failed literal rule. Probing under one literal finds all the pairs that
         it is in. What is found stays in this propagator.
         """
-        literals = [*self.variables, *(-x for x in self.variables)]
         true, idle = self._kept(self.probed((), deadline)), 0
-        for first in cycle(literals):
-            if true is None or idle == len(literals):
+        for first in cycle(self.literals):
+            if true is None or idle == len(self.literals):
                 break
             idle += 1
             if first in true or -first in true:
@@ -121,6 +133,12 @@ class Singles(NamedTuple):
         return f"{kinds} singles" if kinds else "little"
 
 
+@lru_cache(maxsize=4)
+def _one_grid(rules: Puzzle, limit: Uncached) -> Grid | None:
+    """The same one serves a whole class."""
+    return random_grid(rules, Random(0), limit.deadline)
+
+
 def singles_found(
     clauses: Sequence[Clause],
     cubes: Sequence[Mapping[int, Cube]],
@@ -129,10 +147,14 @@ def singles_found(
 ) -> Singles | None:
     """Try each cell of one valid grid as a naked single, and as a hidden single of each house.
 
+    For a naked single, one cell with each other digit is filled in: in the same row, column and box
+    by turns. For a hidden one, the other cells of the house are, but for two; for each of those, a
+    cell outside the house that has the digit and sees it.
+
     `clauses` and `rules` have no givens, and `cubes` are as in a `Formula`. None means that there
     is no such grid, or that the clauses reject it.
     """
-    board, grid = rules.board, random_grid(rules, Random(0), deadline)
+    board, grid = rules.board, _one_grid(rules, Uncached(deadline))
     if grid is None:
         return None
     digits = grid.digits

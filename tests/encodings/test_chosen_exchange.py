@@ -44,7 +44,7 @@ def decoded(text, answer):
 def test_integer_programs(to, command, reduce):
     for puzzle in PUZZLES:
         text = satdoku.encode(puzzle, to, model="integer", reduce=reduce)
-        assert read_header(text.splitlines()).model == "integer" and "r1c1=" not in text
+        assert read_header(text.splitlines()).options["model"] == "integer" and "r1c1=" not in text
         Path(f"f.{to}").write_text(text)
         Path("answer").unlink(missing_ok=True)
         subprocess.run(command.split(), capture_output=True)
@@ -65,7 +65,7 @@ def test_a_function_is_recorded_as_custom():
         encoded.model.add_all_different([encoded.cell(cell) for cell in cells])
 
     text = satdoku.encode(CAGED, "cpsat", model=differ)
-    assert read_header(text.splitlines()).model == "custom"
+    assert read_header(text.splitlines()).options["model"] == "custom"
     assert decoded(text, cpsat_answer) == satdoku.solve(CAGED)
 
 
@@ -73,10 +73,10 @@ def test_a_function_is_recorded_as_custom():
     "option, name", [("sums", "adder"), ("tables", "conflict"), ("connectivity", CONNECTIVITY[0])]
 )
 def test_a_choice_of_clauses_is_recorded(option, name):
-    assert getattr(read_header(satdoku.encode(CAGED).splitlines()), option) == "default"
+    assert read_header(satdoku.encode(CAGED).splitlines()).options[option] == "default"
     text = run("encode", "." * 16, f"--{option}", name).stdout
     assert text.startswith("c satdoku-formula 2\n")
-    assert getattr(read_header(text.splitlines()), option) == name
+    assert read_header(text.splitlines()).options[option] == name
 
 
 def test_the_chosen_clauses_are_written():

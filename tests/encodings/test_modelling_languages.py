@@ -10,7 +10,7 @@ import pytest
 import satdoku
 from satdoku import Board, Layer, Puzzle, rules
 from satdoku.encodings.exchange.answers import read_answer
-from satdoku.encodings.exchange.header import grid_by_legend, read_header
+from satdoku.encodings.exchange.header import read_header
 from tests.encodings.test_exchange import HARD, in_scratch, needs, round_trip  # noqa: F401
 from tests.problem.test_primitives import Mix, cases
 from tests.support import ALL_4X4, run
@@ -47,13 +47,13 @@ def z3_answers(text, names):
 
 def all_grids(puzzle, to, **options):
     text = satdoku.encode(puzzle, to, **options)
-    legend = read_header(text.splitlines()).legend
+    header = read_header(text.splitlines())
     if to == "smtlib":
-        found = z3_answers(text, legend)
+        found = z3_answers(text, header.legend)
     else:
         Path("f.mzn").write_text(text)
         found = read_answer(output("minizinc", "-a", "f.mzn").splitlines()).solutions
-    return Counter(grid_by_legend(legend, puzzle.board, (), values) for values in found)
+    return Counter(map(header.grid, found))
 
 
 @pytest.mark.parametrize("to", LANGUAGES)
@@ -164,7 +164,7 @@ def test_answers_without_a_grid(name, answer, status, words):
 @pytest.mark.parametrize("to", FILES)
 def test_the_ending_chooses_the_language(to):
     assert run("encode", HARD, "-o", FILES[to]).exit_code == 0
-    assert read_header(Path(FILES[to]).read_text().splitlines()).format == to
+    assert read_header(Path(FILES[to]).read_text().splitlines()).options["format"] == to
     assert run("convert", HARD, "--to", "dzn", "-o", "data.mzn").exit_code == 0
 
 

@@ -8,7 +8,7 @@ import satdoku
 from satdoku import Board, Puzzle
 from satdoku.encodings.exchange.dimacs import clause_line
 from satdoku.model.puzzle import Unread
-from satdoku.study.submissions.layout import groups_of
+from satdoku.study.submissions.classic import groups_of
 from tests.support import PUZZLES, run, run_json
 
 EMPTY = Puzzle(Board(9))

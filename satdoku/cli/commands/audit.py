@@ -4,11 +4,10 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import islice
-from textwrap import shorten
 from typing import Any
 
 import click
@@ -16,7 +15,7 @@ import click
 from satdoku.batch.executors import Parallelism
 from satdoku.batch.json_fields import json_line
 from satdoku.cli.batch_output import jobs_option
-from satdoku.cli.commands.decode import with_hints
+from satdoku.cli.commands.decode import with_told
 from satdoku.cli.inputs import stream_of
 from satdoku.cli.options import json_option, time_limit
 from satdoku.cli.output import emit, exit_status, printable, tell
@@ -24,18 +23,12 @@ from satdoku.cli.question import report
 from satdoku.errors import InputError, SatdokuError
 from satdoku.files.reading import lines_of, opened
 from satdoku.files.writing import csv_line, format_ending
-from satdoku.render.audit import audit_story
-from satdoku.study.audit import GIVENS_ADVICE, ONLY_GIVENS, Audit, audit_submission
-from satdoku.study.submissions.codes import CODES, with_literals
-from satdoku.study.submissions.inference import Hints
-from satdoku.study.submissions.submission import Submission, read_submission
+from satdoku.render.audit import COLUMNS, audit_cells, audit_line, audit_story
+from satdoku.study.audit import Audit, audit_submission
+from satdoku.study.submissions.readings import CODES, Told
+from satdoku.study.submissions.submission import read_submission, with_literals
 
-COLUMNS = "file status size numbering auxiliary givens preset whole partial detail warnings".split()
-SINGLES = ["naked_singles", "hidden_singles"]
-COLUMNS += SINGLES
 _DIMACS_LINE = re.compile(r"\s*(p\s+cnf\b[^{%]*|-[0-9]+\s+-?[0-9]+\s+0\s*)")
-
-Row = dict[str, Any]
 
 
 def _is_formula(path: str) -> bool:
@@ -62,66 +55,6 @@ def _formulas_in(folder: str) -> Iterator[str]:
     yield from (error.filename for error in unreadable)
 
 
-def audit_fields(found: Audit, submission: Submission) -> Row:
-    blame = zip(found.blame, found.blame_words, strict=True)
-    layout: Row = {"size": found.board.size, "box": found.board.box, "numbering": found.numbering}
-    fields = dict.fromkeys(layout) if found.numbering == "unknown" else layout
-    for name, value in vars(found).items():
-        if name not in ("board", "numbering", "status", "blame_words"):
-            fields[name] = None if value == "" else value
-    fields["accepted"] = found.accepted or None
-    fields["blame"] = [
-        {"line": submission.lines[i], "clause": submission.clauses[i], "words": words}
-        for i, words in blame
-    ]
-    fields["families"] = {name: family._asdict() for name, family in found.families.items()}
-    return fields
-
-
-def _rows(judge: Callable[..., tuple[Audit, Submission]], paths: list[str]) -> list[Row]:
-    rows = []
-    for path in paths:
-        try:
-            with opened(path) as stream:
-                found, submission = judge(partial(read_submission, lines_of(stream)))
-            rows.append({"status": found.status, "file": path, **audit_fields(found, submission)})
-        except SatdokuError as error:
-            cause = str(error).removeprefix(path).lstrip(":, ")
-            rows.append({"status": "invalid", "file": path, "error": cause})
-    return rows
-
-
-def _detail(row: Row) -> str:
-    parts = ["the rules passed"] if row["advice"] == ONLY_GIVENS else []
-    parts += [row["reason"], row["caveat"], row["broken"] and f'does not enforce "{row["broken"]}"']
-    for clause in row["blame"][:1]:
-        start = shorten(clause["words"], 60, placeholder=" ...")
-        parts.append(f"line {clause['line']} rejects a valid grid: {start}")
-    for kind in "missing", "extra":
-        if words := row[f"{kind}_givens"]:
-            shown = [*words[:3], "..."] if len(words) > 3 else words
-            parts.append(f"{kind} givens: {' '.join(shown)}")
-    if row["exchanged"]:
-        parts.append("rows and columns exchanged")
-    if row["advice"] == GIVENS_ADVICE:
-        parts.append("has unit clauses: see --ignore-givens and --puzzle")
-    return "; ".join(filter(None, parts))
-
-
-def summary(row: Row) -> dict[str, str]:
-    """A row as text under the `COLUMNS`."""
-    cells = dict(row, detail=row.get("error") or _detail(row))
-    for state in "whole", "partial":
-        families = row.get("families", {}).items()
-        cells[state] = " ".join(name for name, family in families if family["state"] == state)
-    for name in SINGLES:
-        cells[name] = {True: "yes", False: "no"}.get(row.get(name, ""))
-    cells["warnings"] = "; ".join(row.get("warnings", ()))
-    if row.get("givens"):
-        cells["givens"] = sum(map(bool, row["givens"].digits))
-    return {name: "" if cells.get(name) is None else str(cells[name]) for name in COLUMNS}
-
-
 def _paths(arguments: Iterable[str]) -> list[str]:
     paths: list[str] = []
     for argument in arguments:
@@ -133,33 +66,65 @@ def _paths(arguments: Iterable[str]) -> list[str]:
     return paths
 
 
-def _print_rows(rows: Iterable[Row], width: int, as_json: bool, as_csv: bool) -> Counter[str]:
-    statuses: Counter[str] = Counter()
-    if as_csv:
-        sys.stdout.write(csv_line(COLUMNS))
-    for row in rows:
-        statuses[row["status"]] += 1
-        cells = summary(row)
-        if as_json:
-            emit(json_line(**row))
-        elif as_csv:
-            sys.stdout.write(csv_line(map(printable, cells.values())))
-        else:
-            for warning in row.get("warnings", ()):
-                tell(f"{row['file']}: warning: {warning}")
-            shape = cells["size"] and f"{cells['size']}x{cells['size']}"
-            about = ", ".join(filter(None, [shape, cells["numbering"], cells["preset"]]))
-            in_part = cells["partial"] and f"partial: {cells['partial']}"
-            finds = row.get("propagation") and f"propagation finds {row['propagation']}"
-            words = "; ".join(filter(None, [about, cells["detail"], in_part, finds]))
-            emit(printable(f"{row['file']:<{width}}  {row['status']:<12}  {words}"))
-    return statuses
+def _audit_of(path: str, told: Told, timeout: float) -> Audit:
+    with stream_of(path) as stream:
+        return audit_submission(partial(read_submission, lines_of(stream)), told, timeout)
+
+
+def _audits_of(paths: list[str], told: Told, timeout: float) -> list[Audit | str]:
+    """A file that gets no verdict gets the cause."""
+    found: list[Audit | str] = []
+    for path in paths:
+        try:
+            found.append(_audit_of(path, told, timeout))
+        except SatdokuError as error:
+            found.append(str(error).removeprefix(path).lstrip(":, "))
+    return found
+
+
+def _fields(path: str, found: Audit | str) -> dict[str, Any]:
+    if isinstance(found, str):
+        return {"file": path, "error": found}
+    read = {"size": found.board.size, "box": found.board.box, "numbering": found.numbering}
+    fields = {"file": path, **(dict.fromkeys(read) if found.numbering == "unknown" else read)}
+    for name, value in vars(found).items():
+        if name not in ("board", "numbering", "status") and not name.startswith("blame_"):
+            fields[name] = None if value == "" else value
+    blame = zip(found.blame_lines, found.blame_clauses, found.blame_words, strict=True)
+    return fields | {
+        "accepted": found.accepted or None,
+        "blame": [
+            {"line": line, "clause": clause, "words": words} for line, clause, words in blame
+        ],
+        "families": {name: family._asdict() for name, family in found.families.items()},
+    }
+
+
+def _warn(path: str, found: Audit) -> None:
+    for warning in found.warnings:
+        tell(f"{path}: warning: {warning}")
+
+
+def _print_row(path: str, found: Audit | str, width: int, as_json: bool, as_csv: bool) -> str:
+    """It returns the row's status."""
+    cells = {"status": "invalid", "detail": found} if isinstance(found, str) else audit_cells(found)
+    if as_json:
+        emit(json_line(cells["status"], **_fields(path, found)))
+    elif as_csv:
+        row = [path, *(cells.get(name, "") for name in COLUMNS[1:])]
+        sys.stdout.write(csv_line(map(printable, row)))
+    else:
+        if isinstance(found, Audit):
+            _warn(path, found)
+            found = audit_line(found)
+        emit(printable(f"{path:<{width}}  {cells['status']:<12}  {found}"))
+    return cells["status"]
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE.cnf|FOLDER...")
 @click.option("--ignore-givens", is_flag=True, help="Set unit clauses aside, and show them.")
-@with_hints
+@with_told
 @click.option(
     "--encoding",
     type=click.Choice(["direct", *CODES]),
@@ -178,7 +143,7 @@ def _print_rows(rows: Iterable[Row], width: int, as_json: bool, as_csv: bool) ->
 def audit(
     files: tuple[str, ...],
     ignore_givens: bool,
-    hints: Hints,
+    told: Told,
     encoding: str,
     literals: str | None,
     timeout: float,
@@ -199,18 +164,17 @@ def audit(
     """
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
-    hints = with_literals(hints, encoding, literals)
-    judge = partial(audit_submission, hints=hints, ignore_givens=ignore_givens, timeout=timeout)
+    told = with_literals(told, encoding, literals)._replace(ignore_givens=ignore_givens)
     if len(files) == 1 and not as_csv and not os.path.isdir(files[0]):
-        with stream_of(files[0]) as stream:
-            found, submission = judge(partial(read_submission, lines_of(stream)))
-        for warning in found.warnings:
-            tell(f"{files[0]}: warning: {warning}")
-        fields = {"file": files[0], **audit_fields(found, submission)}
-        return report(found.status, fields, audit_story(found, submission.lines), as_json)
-    paths = _paths(files)
-    workers = Parallelism(jobs and min(jobs, len(paths)))
-    with closing(workers.map(partial(_rows, judge), paths)) as rows:
-        statuses = _print_rows(rows, max(map(len, paths)), as_json, as_csv)
+        found = _audit_of(files[0], told, timeout)
+        _warn(files[0], found)
+        return report(found.status, _fields(files[0], found), audit_story(found), as_json)
+    paths, statuses = _paths(files), Counter[str]()
+    workers, width = Parallelism(jobs and min(jobs, len(paths))), max(map(len, paths))
+    if as_csv:
+        sys.stdout.write(csv_line(COLUMNS))
+    with closing(workers.map(partial(_audits_of, told=told, timeout=timeout), paths)) as audits:
+        for path, each in zip(paths, audits, strict=True):
+            statuses[_print_row(path, each, width, as_json, as_csv)] += 1
     tell(", ".join(f"{count} {status}" for status, count in statuses.most_common()))
     return exit_status(statuses)

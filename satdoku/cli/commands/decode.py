@@ -18,33 +18,33 @@ from satdoku.encodings.exchange.answers import read_answer
 from satdoku.encodings.exchange.dimacs import Dimacs
 from satdoku.encodings.exchange.header import Header
 from satdoku.files.reading import lines_of
-from satdoku.formats.record import Hints as PuzzleHints
+from satdoku.formats.record import Hints
 from satdoku.render.stories import View
-from satdoku.study.submissions.decoding import decode_either, read_formula
-from satdoku.study.submissions.inference import Hints
-from satdoku.study.submissions.submission import checked_hints
+from satdoku.study.decoding import decode_either, read_formula
+from satdoku.study.submissions.readings import Told
+from satdoku.study.submissions.submission import checked_told
 
 
-def _hints(
+def _told(
     size: int | None,
     box: tuple[int, int] | None,
     numbering: str | None,
     puzzle: str | None,
     meanings: tuple[tuple[str, str], ...],
     as_read: bool,
-) -> Hints:
+) -> Told:
     read = None
     if puzzle is not None:
-        told = PuzzleHints(size=size, box=box, meanings=meanings)
-        read = Inputs((puzzle,), told, as_read=as_read).one()
+        hints = Hints(size=size, box=box, meanings=meanings)
+        read = Inputs((puzzle,), hints, as_read=as_read).one()
     elif meanings:
         raise click.UsageError("--meaning is for the drawings of --puzzle")
-    return checked_hints(size, numbering, box, read)
+    return checked_told(size, numbering, box, read)
 
 
-with_hints = bundle(
-    "hints",
-    _hints,
+with_told = bundle(
+    "told",
+    _told,
     size=size_option,
     box=box_option,
     numbering=click.option(
@@ -61,9 +61,9 @@ with_hints = bundle(
 @click.command()
 @click.argument("formula")
 @click.argument("answer")
-@with_hints
+@with_told
 @json_option
-def decode(formula: str, answer: str, hints: Hints, as_json: bool) -> int:
+def decode(formula: str, answer: str, told: Told, as_json: bool) -> int:
     """Turn another solver's answer into a checked grid.
 
     ANSWER is competition output, MiniSat's result file, a CP-SAT response, or the answer of CBC,
@@ -85,7 +85,7 @@ def decode(formula: str, answer: str, hints: Hints, as_json: bool) -> int:
         tell(f"{formula}: warning: {warning}")
     with stream_of(answer) as stream:
         said = read_answer(lines_of(stream))
-    found = decode_either(read, said, hints)
+    found = decode_either(read, said, told)
     fields = puzzle_fields(found.puzzle, solution=found.solution)
     if found.assumed:
         tell(f"{formula} has no satdoku header; assumed {found.assumed}")

@@ -19,88 +19,86 @@ _VERDICTS = {
     "INDET": "unknown",
     "INDETERMINATE": "unknown",
 }
-_BITS = re.compile(r"v\s+([01]{2,})")  # a MaxSAT solver's model: a digit for each variable
-_LITERAL = re.compile(r"(-?)x?([0-9]{1,10})")
+_BITS = re.compile(r"v [01]{2,}")  # a MaxSAT solver's model: a digit for each variable
+_LITERAL = re.compile(r"-?x?[0-9]{1,10}")
 
 
 class SolverAnswer(NamedTuple):
     """`verdict` is `sat`, `unsat` or `unknown`. `models` has the literals of each Boolean answer.
-    A solver of integers gives `solutions`, each with the values of its variables by name."""
+    `solutions` has the values of the variables by name, where a Boolean is `x1`, `x2` and so on."""
 
     verdict: str
     models: Sequence[list[int]] = ()
     closed: bool = True  # the last model ended as it should, with a 0
-    solutions: tuple[dict[str, int], ...] = ()
+    solutions: Sequence[dict[str, int]] = ()
     is_optimal: bool = False  # as the solver says
 
     @property
     def model(self) -> list[int]:
         return self.models[0] if self.models else []
 
-    def apart(self) -> list["SolverAnswer"]:
-        """An answer for each model."""
-        if self.solutions:
-            return [SolverAnswer(self.verdict, (ones_of(s),), True, (s,)) for s in self.solutions]
-        whole = [SolverAnswer(self.verdict, (model,)) for model in self.models[:-1]]
-        return [*whole, self._replace(models=self.models[-1:])]
+
+def _verdict(words: list[str]) -> str | None:
+    return _VERDICTS.get(" ".join(words).upper().removeprefix("S "))
 
 
 def gives_up(line: str) -> bool:
     """Whether a solver says with this line that it has no verdict. CaDiCaL does so in a comment."""
-    words = line.upper().split()
-    said = words[1:] if words[:1] == ["S"] or words == ["C", "UNKNOWN"] else words
-    return _VERDICTS.get(" ".join(said)) == "unknown"
+    return _verdict(line.split()) == "unknown" or line.upper().split() == ["C", "UNKNOWN"]
 
 
-def _literal(word: str, line: int) -> int:
-    if not (match := _LITERAL.fullmatch(word)):
-        raise InputError(f"{word!r:.30} is not a literal", line=line)
-    return int(match[1] + match[2])
+class _SatOutput:
+    """A model ends at a 0. OPB's have none, so they end at a verdict or at clasp's `c Answer:`."""
+
+    def __init__(self) -> None:
+        self.verdict, self.models, self.closed = "", [list[int]()], True
+        self.is_bare = self.is_maxsat = self.is_optimal = False
+
+    def read(self, words: list[str], line: int) -> None:
+        self.is_optimal |= words == ["s", "OPTIMUM", "FOUND"]
+        self.is_maxsat |= self.is_optimal or words[0] == "o"
+        if words[0] in ("s", "o") or words[:2] == ["c", "Answer:"]:
+            self.models.append([])
+        if said := _verdict(words):
+            if self.verdict == "sat" and any(self.models):  # a list of them may end with "no more"
+                return
+            if self.verdict not in ("", said):
+                raise InputError("the answer has two verdicts that differ", line=line)
+            self.verdict, self.is_bare = said, words[0] != "s"
+        elif self.is_maxsat and not self.models[-1] and _BITS.fullmatch(" ".join(words)):
+            self.models.insert(-1, [x if bit == "1" else -x for x, bit in enumerate(words[1], 1)])
+        elif words[0] == "v":
+            self._add(words[1:], line)
+        elif self.is_bare and _LITERAL.fullmatch(words[0]):
+            self._add(words, line)
+
+    def _add(self, words: list[str], line: int) -> None:
+        for word in words:
+            if not _LITERAL.fullmatch(word):
+                raise InputError(f"{word!r:.30} is not a literal", line=line)
+            if literal := int(word.replace("x", "")):
+                self.models[-1].append(literal)
+            else:
+                self.models.append([])
+            self.closed = not literal or "x" in word
 
 
 def read_sat_answer(lines: Iterable[str]) -> SolverAnswer:
-    """Competition output (`s` and `v` lines, for CNF, WCNF or OPB), or MiniSat's result file.
-
-    A model ends at a 0. OPB's have none, so they end at a verdict or at clasp's next `c Answer:`.
-    """
-    verdict, models, bare, closed, gave_up = "", [list[int]()], False, True, False
-    is_optimal = is_maxsat = False
+    """Competition output (`s` and `v` lines, for CNF, WCNF or OPB), or MiniSat's result file."""
+    output, unsaid = _SatOutput(), ""
     for number, line in enumerate(lines, 1):
-        words = line.split()
-        is_optimal = is_optimal or words == ["s", "OPTIMUM", "FOUND"]
-        is_maxsat = is_maxsat or is_optimal or words[:1] == ["o"]
-        gave_up = gave_up or (len(words) == 2 and gives_up(line))
-        tagged = words[:1] == ["s"]
-        if tagged or words[:1] == ["o"] or words[:2] == ["c", "Answer:"]:
-            models.append([])
-        if said := _VERDICTS.get(" ".join(words[tagged:]).upper()):
-            if verdict == "sat" and any(models):  # a list of models may end with "no more"
-                continue
-            if verdict and said != verdict:
-                raise InputError("the answer has two verdicts that differ", line=number)
-            verdict, bare = said, not tagged
-        elif is_maxsat and not models[-1] and (bits := _BITS.fullmatch(line.strip())):
-            models.insert(-1, [x if bit == "1" else -x for x, bit in enumerate(bits[1], 1)])
-        elif words and (words[0] == "v" or (bare and _LITERAL.fullmatch(words[0]))):
-            for word in words[words[0] == "v" :]:
-                if literal := _literal(word, number):
-                    models[-1].append(literal)
-                else:
-                    models.append([])
-                closed = not literal or "x" in word
-    models = [model for model in models if model]
-    if not verdict and not models and not gave_up:
+        if line.strip():
+            output.read(line.split(), number)
+        if gives_up(line):
+            unsaid = "unknown"
+    models = list(filter(None, output.models))
+    verdict = output.verdict or ("sat" if models else unsaid)
+    if not verdict:
         raise InputError("there is no verdict (such as 's SATISFIABLE') and no model")
     for model in models:
         if both := set(model) & {-literal for literal in model}:
             raise InputError(f"variable {max(both)} is both true and false")
-    return SolverAnswer(verdict or ("sat" if models else "unknown"), models, closed, (), is_optimal)
-
-
-def ones_of(values: dict[str, int]) -> list[int]:
-    """The numbers of the variables `x1`, `x2` and so on whose value is 1."""
-    names = (name for name, value in values.items() if value == 1)
-    return [int(name[1:]) for name in names if re.fullmatch(r"x[0-9]{1,10}", name)]
+    return SolverAnswer(verdict, models, output.closed, is_optimal=output.is_optimal)
 
 
 # The solvers of integers. A reader gives None for what its solvers did not write.
@@ -109,9 +107,12 @@ def ones_of(values: dict[str, int]) -> list[int]:
 Values = tuple[str, list[dict[str, int]]]
 
 
+def _first(lines: list[str]) -> str:
+    return next(filter(None, lines), "")
+
+
 def _read_cpsat(lines: list[str]) -> Values | None:
-    first = next(filter(None, map(str.strip, lines)), "")
-    if not (status := re.match(r"status:\s*([A-Z_]+)", first)):
+    if not (status := re.match(r"status:\s*([A-Z_]+)", _first(lines))):
         return None
     verdicts = {"OPTIMAL": "optimal", "FEASIBLE": "sat", "INFEASIBLE": "unsat"}
     lists = re.findall(r"\bsolution:\s*(\[[^]]*|\S+)", "\n".join(lines))
@@ -158,7 +159,8 @@ def _cbc(lines: list[str], first: str) -> Values:
 
 def _glpk_report(lines: list[str], status: str) -> Values:
     """`glpsol -o`. It lists values whatever the status."""
-    if (verdict := _REPORT_VERDICTS.get(status, "unknown")) in ("unsat", "unknown"):
+    verdict = _REPORT_VERDICTS.get(status, "unknown")
+    if verdict in ("unsat", "unknown"):
         return verdict, []
     columns = ((number, _REPORT_COLUMN.match(line)) for number, line in enumerate(lines, 1))
     return verdict, [{m[1]: _whole(m[1], m[2], number) for number, m in columns if m}]
@@ -180,10 +182,10 @@ def _glpk_raw(lines: list[str], kind: str, count: int, status: str) -> Values:
 
 def _read_linear(lines: list[str]) -> Values | None:
     """The verdict and the values, if CBC or GLPK wrote these lines."""
-    first = next(filter(None, map(str.strip, lines)), "")
+    first = _first(lines)
     if " - objective value" in first:
         return _cbc(lines, first)
-    for line in map(str.strip, lines):
+    for line in lines:
         if match := _RAW_STATUS.match(line):
             return _glpk_raw(lines, match[1], int(match[2]), match[3])
         if match := _REPORT_STATUS.fullmatch(line):
@@ -223,16 +225,15 @@ def _read_minizinc(lines: list[str]) -> Values | None:
 
     `grid[12]` is the twelfth number of that array, row by row.
     """
-    if not any(
-        _STATUS.fullmatch(x) or _EVENT.match(x) or _GRID.match(x) for x in map(str.strip, lines)
-    ):
+    if not any(_STATUS.fullmatch(x) or _EVENT.match(x) or _GRID.match(x) for x in lines):
         return None
     verdict, text, found = "", [], "sat"
-    for number, whole in enumerate(map(str.strip, lines), 1):
+    for number, whole in enumerate(lines, 1):
         for line in _unstreamed(whole, number) if _EVENT.match(whole) else [whole]:
+            status = _STATUS.fullmatch(line)
             if line in _ENDS_OF_SEARCH:
                 found = "optimal"
-            elif not (status := _STATUS.fullmatch(line)):
+            elif not status:
                 text.append("" if line.startswith("%") else line)
             elif status[1] == "ERROR":
                 raise InputError("MiniZinc reports an error", line=number)
@@ -261,21 +262,17 @@ _SMT_VALUE = re.compile(
 )
 
 
-def _is_smt(lines: list[str]) -> bool:
-    """A lone `sat`, `unsat` or `unknown` is left to the reader of SAT answers."""
-    words = [word for line in lines if (word := line.strip())]
-    has_reply = any(word[0] == "(" for word in words)
-    if has_reply and (words[0][0] == "(" or not _SMT_VERDICTS.keys().isdisjoint(words)):
-        return True
-    return words == ["timeout"]
-
-
 def _read_smt(lines: list[str]) -> Values | None:
-    """The first verdict, and after each `sat` the reply to `get-value` or `get-model`."""
-    if not _is_smt(lines):
+    """The first verdict, and after each `sat` the reply to `get-value` or `get-model`.
+
+    A lone `sat`, `unsat` or `unknown` is left to the reader of SAT answers.
+    """
+    has_reply = any(line.startswith("(") for line in lines)
+    has_start = _first(lines).startswith("(") or not _SMT_VERDICTS.keys().isdisjoint(lines)
+    if not (has_reply and has_start) and "".join(lines) != "timeout":
         return None
     replies: list[tuple[str, list[str]]] = []
-    for number, line in enumerate(map(str.strip, lines), 1):
+    for number, line in enumerate(lines, 1):
         if line in _SMT_VERDICTS:
             replies.append((_SMT_VERDICTS[line], []))
         elif line.startswith("(error"):
@@ -293,17 +290,16 @@ def _read_smt(lines: list[str]) -> Values | None:
         for verdict, text in replies
         if verdict == "sat"
     )
-    return replies[0][0], [values for values in solutions if values]
+    return replies[0][0], list(solutions)
 
 
 def read_answer(source: Iterable[str]) -> SolverAnswer:
     """The answer of a SAT or SMT solver, MiniZinc, CBC, GLPK, or CP-SAT (its variables from 1)."""
-    lines = list(source)
+    lines = [line.strip() for line in source]
     for read in _read_cpsat, _read_linear, _read_minizinc, _read_smt:
         if found := read(lines):
-            verdict, solutions = found
-            answer = SolverAnswer(verdict, solutions=tuple(filter(None, solutions)))
-            if verdict == "optimal":
-                return answer._replace(verdict="sat", is_optimal=True)
-            return answer
-    return read_sat_answer(lines)
+            verdict, solutions = found[0].replace("optimal", "sat"), list(filter(None, found[1]))
+            return SolverAnswer(verdict, solutions=solutions, is_optimal=found[0] == "optimal")
+    answer = read_sat_answer(lines)
+    solutions = [{f"x{abs(x)}": int(x > 0) for x in model} for model in answer.models]
+    return answer._replace(solutions=solutions)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from satdoku.deadline import NEVER, Deadline
@@ -9,7 +10,7 @@ from satdoku.encodings.cnf.formula import Clause
 from satdoku.errors import InputError
 
 _LITERAL = re.compile(r"[-+]?[0-9]{1,10}")
-_LITERALS = re.compile(r"(?:\s*[-+]?[0-9]{1,10}(?!\S))*\s*")
+_LITERALS = re.compile(r"(?:[-+]?[0-9]{1,10}+\s++)*+[-+]?[0-9]{1,10}")
 _COMMENTED = re.compile(r"((?:[-+]?[0-9]{1,10}\s+)+0)\s+c\b")
 _HEADER = re.compile(r"p\s*cnf|p(\s+[-0-9.]+)*$", re.IGNORECASE)
 _PROBLEM = re.compile(r"p\s+cnf\s+([0-9]{1,30})\s+([0-9]{1,30})", re.IGNORECASE)
@@ -43,7 +44,9 @@ def _rows(
             break
         if not text or text[0] in "cC":
             continue
-        if text[0] in "pP" and _HEADER.match(text):
+        if _LITERALS.fullmatch(text):
+            rows.append((number, list(map(int, text.split()))))
+        elif _HEADER.match(text):
             if headers or rows:
                 warnings.append(f"line {number}: a header belongs before the clauses, once")
             if not (match := _PROBLEM.fullmatch(text)):
@@ -51,14 +54,30 @@ def _rows(
                     f"line {number}: the header {text!r:.40} is not 'p cnf VARIABLES CLAUSES'"
                 )
             headers.append((int(match[1]), int(match[2])) if match else None)
-        elif _LITERALS.fullmatch(text):
-            rows.append((number, list(map(int, text.split()))))
         elif commented := _COMMENTED.match(text):
             rows.append((number, list(map(int, commented[1].split()))))
         else:
             word = next(m for m in re.finditer(r"\S+", line) if not _LITERAL.fullmatch(m[0]))
             raise InputError(f"{word[0]!r:.30} is not a literal", "", number, word.start() + 1)
     return rows, headers
+
+
+def _fill(found: Dimacs, rows: Iterable[tuple[int, Clause]], by_line: bool) -> None:
+    """Cut the rows into clauses. The last one needs no closing 0."""
+    is_open = False
+    for number, literals in rows:
+        if not is_open and literals.count(0) == 1 and not literals[-1]:  # as nearly all are
+            found.clauses.append(literals[:-1])
+            found.lines.append(number)
+            continue
+        for literal in literals:
+            if not is_open:
+                found.clauses.append([])
+                found.lines.append(number)
+            is_open = literal != 0
+            if is_open:
+                found.clauses[-1].append(literal)
+        is_open = is_open and not by_line
 
 
 def read_dimacs(lines: Iterable[str], deadline: Deadline = NEVER) -> Dimacs:
@@ -73,17 +92,7 @@ def read_dimacs(lines: Iterable[str], deadline: Deadline = NEVER) -> Dimacs:
     zeros = sum(literals.count(0) for _, literals in rows)
     # DIMACS lets a clause run over several lines. Lines are clauses only where the count says so.
     by_line = not zeros or (declared is not None and declared[1] == zeros + len(unclosed))
-    clause: Clause = []
-    for number, literals in deadline.watching(rows):
-        closes = literals[-1] and (by_line or number == rows[-1][0])
-        for literal in [*literals, 0] if closes else literals:
-            if not clause:
-                found.lines.append(number)
-            if literal:
-                clause.append(literal)
-            else:
-                found.clauses.append(clause)
-                clause = []
+    _fill(found, deadline.watching(rows), by_line)
     counted = declared is not None and declared[1] == len(found.clauses)
     if unclosed and (by_line or not counted or unclosed[-1] == rows[-1][0]):
         ends = "such lines were read as one clause each" if by_line else "its clause runs on"
@@ -102,6 +111,6 @@ def _against_header(
 ) -> Iterator[str]:
     if count != len(clauses):
         yield f"the header says {count} clauses; there are {len(clauses)}"
-    top = max((abs(x) for clause in deadline.watching(clauses) for x in clause), default=0)
+    top = max(map(abs, set(chain.from_iterable(deadline.watching(clauses)))), default=0)
     if top > variables:
         yield f"the header says {variables} variables; the highest is {top}"

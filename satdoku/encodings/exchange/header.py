@@ -5,11 +5,13 @@ Its legend says which variables mean that a cell holds a value.
 
 import json
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
 from satdoku.encodings.cnf.formula import Formula, model_grid
+from satdoku.encodings.cnf.options import CnfOptions
+from satdoku.encodings.cnf.presets import preset
 from satdoku.encodings.cpsat import CpSatModel
 from satdoku.encodings.exchange.linear import columns_of
 from satdoku.encodings.ilp import IntegerProgram
@@ -50,7 +52,21 @@ def legend_of_program(program: IntegerProgram) -> Legend:
     return [f"x{x}" if x else [[given.bit_length() - 1]] for x, given in cells]
 
 
-def is_legend(legend: Any, board: Board) -> bool:
+def _legend_of_version_1(puzzle: Puzzle, options: Mapping[str, Any]) -> Legend:
+    """Such a header has none, but its options say how the variables are numbered."""
+    reduce, numbering = options["reduce"], options["numbering"]
+    if options["format"] == "cpsat":
+        return legend_of_cpsat(CpSatModel(puzzle))
+    if options["format"] != "dimacs":
+        return legend_of_program(IntegerProgram(puzzle, reduce, numbering))
+    encoding = preset("minimal" if options["encoding"] == "custom" else options["encoding"])
+    variables_only = CnfOptions(
+        encoding=encoding, amo=lambda literals, new: (), reduce=reduce, numbering=numbering
+    )
+    return legend_of_formula(variables_only.build(puzzle))
+
+
+def _is_legend(legend: Any, board: Board) -> bool:
     return len(legend) == len(board.variables) and all(
         row and all(type(number) is int for number in row) and row[0] in board.values_of(cell)
         for cell, rows in zip(board.variables, legend, strict=True)
@@ -59,45 +75,51 @@ def is_legend(legend: Any, board: Board) -> bool:
     )
 
 
-def grid_by_legend(
-    legend: Legend, board: Board, ones: Container[int], integers: Mapping[str, int]
-) -> Grid:
-    held = []
-    for cell, entry in zip(board.variables, legend, strict=True):
-        if not isinstance(entry, str):
-            held.append([v for v, *cube in entry if all((x > 0) == (abs(x) in ones) for x in cube)])
-        elif entry not in integers:
-            raise SolverError(f"the answer has no value for {cell}")
-        elif integers[entry] not in board.values_of(cell):
-            raise SolverError(f"the model breaks the rules: it gives {cell} {integers[entry]}")
-        else:
-            held.append([integers[entry]])
-    return model_grid(board, held)
-
-
 _WIDTH = 72  # LP and MPS readers have short line buffers, even for comments
 _START = re.compile(r"[c*\\#;%] satdoku-formula (\S+)\s*")
-_FIRST = "puzzle", "format", "encoding", "amo", "reduce", "numbering"
-_FIELDS = {"1": _FIRST, "2": (*_FIRST, "sums", "tables", "connectivity", "model", "legend")}
+_FIRST = dict(puzzle=dict, format=str, encoding=str, amo=str, reduce=bool, numbering=str)
+_LATER = dict(sums=str, tables=str, connectivity=str, model=str, legend=list)
+_TYPES = {"1": _FIRST, "2": {**_FIRST, **_LATER}}  # of each version's fields
 
 
 class Header(NamedTuple):
-    """Version 1 ends with `numbering`, and its options give the variables' meaning. Version 2
-    spells that out in `legend`. `columns` is read from the rest of an LP or MPS file."""
+    """`options` has all its fields. `columns` is read from the rest of an LP or MPS file."""
 
     puzzle: Puzzle
-    format: str
-    encoding: str
-    amo: str
-    reduce: bool
-    numbering: str
-    sums: str = "default"
-    tables: str = "default"
-    connectivity: str = "default"
-    model: str = "boolean"
-    legend: Legend | None = None
-    columns: tuple[str, ...] = ()
+    legend: Legend
+    options: Mapping[str, Any] = {}
     objective: Objective | None = None
+    columns: tuple[str, ...] = ()
+
+    def _by_name(self, values: dict[str, int]) -> dict[str, int]:
+        """GLPK may give numbers for names, and CBC leaves out the zeros."""
+        if "column 1" not in values:
+            return dict.fromkeys(self.columns, 0) | values
+        if len(values) != len(self.columns):
+            raise InputError(
+                f"the answer has {len(values)} columns and the formula {len(self.columns)}, "
+                "so it answers another file"
+            )
+        return dict(zip(self.columns, values.values(), strict=True))
+
+    def grid(self, values: dict[str, int]) -> Grid:
+        """What a solution of a `SolverAnswer` stands for. It is not yet checked."""
+        board, values, held = self.puzzle.board, self._by_name(values), []
+        legend = self.legend or _legend_of_version_1(self.puzzle, self.options)
+
+        def is_true(literal: int) -> bool:
+            return (values.get(f"x{abs(literal)}") == 1) == (literal > 0)
+
+        for cell, entry in zip(board.variables, legend, strict=True):
+            if not isinstance(entry, str):
+                held.append([value for value, *cube in entry if all(map(is_true, cube))])
+            elif entry not in values:
+                raise SolverError(f"the answer has no value for {cell}")
+            elif values[entry] not in board.values_of(cell):
+                raise SolverError(f"the model breaks the rules: it gives {cell} {values[entry]}")
+            else:
+                held.append([values[entry]])
+        return model_grid(board, held)
 
 
 def header_lines(puzzle: Puzzle, options: dict[str, object], legend: Legend) -> Iterator[str]:
@@ -113,7 +135,7 @@ def read_header(lines: Iterable[str]) -> Header | None:
     start = next(filter(None, map(_START.fullmatch, islice(rest, 50))), None)
     if start is None:
         return None
-    if start[1] not in _FIELDS:
+    if start[1] not in _TYPES:
         raise InputError(f"the header has version {start[1]:.20}; this satdoku reads 1 and 2")
     parts = []
     for line in filter(str.strip, rest):
@@ -123,18 +145,17 @@ def read_header(lines: Iterable[str]) -> Header | None:
     try:
         data = json.loads("".join(parts))
         stated = data.pop("maximize", None), data.pop("minimize", None)
-        header = Header(**data | {"puzzle": from_data(data["puzzle"])})
-        if data.keys() != set(_FIELDS[start[1]]):
+        puzzle, legend = from_data(data["puzzle"]), data.get("legend", ())
+        if {name: type(value) for name, value in data.items()} != _TYPES[start[1]]:
             raise TypeError
-        if [type(value) for value in header[1:10]] != [str] * 3 + [bool] + [str] * 5:
+        if "legend" in data and not _is_legend(legend, puzzle.board):
             raise TypeError
-        if start[1] == "2" and not is_legend(header.legend, header.puzzle.board):
-            raise TypeError
-        header = header._replace(objective=objective_if_any(header.puzzle.board, *stated))
+        objective = objective_if_any(puzzle.board, *stated)
     except (InputError, OptionError, PuzzleError) as error:
         raise InputError(f"in the header's puzzle: {error}") from None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise InputError(
             f"the satdoku header is damaged, or is not of version {start[1]}"
         ) from None
-    return header._replace(columns=columns_of(rest)) if header.format in ("lp", "mps") else header
+    columns = columns_of(rest) if data["format"] in ("lp", "mps") else ()
+    return Header(puzzle, legend, data, objective, columns)

@@ -8,7 +8,10 @@ from satdoku.encodings.cnf.formula import Clause
 from satdoku.encodings.cnf.presets import ENCODINGS, Direct
 from satdoku.model.board import Board
 from satdoku.solvers.sat.engine import PysatEngine
-from satdoku.study.submissions.layout import groups_by_variable, groups_of
+from satdoku.study.submissions.classic import groups_by_variable, groups_of
+
+Groups = dict[frozenset[int], frozenset[int]]  # what is left open of each group
+Excludes = defaultdict[int, set[int]]  # for each variable, those that it makes false
 
 
 class Family(NamedTuple):
@@ -19,8 +22,41 @@ class Family(NamedTuple):
     total: int
 
 
-def _family(stated: int, total: int, begun: bool) -> Family:
-    return Family("whole" if stated == total else "partial" if begun else "absent", stated, total)
+def _family(stated: int, total: int, is_begun: bool) -> Family:
+    if stated == total:
+        return Family("whole", stated, total)
+    return Family("partial" if is_begun else "absent", stated, total)
+
+
+def _at_most_one(groups: Groups, excludes: Excludes, board: Board, deadline: Deadline) -> Family:
+    own = groups_by_variable(board)
+    stated = sum(len(excludes[x] & left) for left in groups.values() for x in left) // 2
+    total = sum(len(left) * (len(left) - 1) // 2 for left in groups.values())
+    # A row and a box share pairs, and those alone do not show that a family was meant.
+    unshared = (
+        (excludes[x] & left).difference(*(other for other in own[x] if other is not group))
+        for group, left in deadline.watching(groups.items())
+        for x in left
+    )
+    return _family(stated, total, stated > 0 and any(unshared))
+
+
+def _sorted_out(
+    clauses: list[Clause], last: int, deadline: Deadline
+) -> tuple[list[Clause], Excludes, list[Clause]]:
+    """The positive clauses, the negative pairs, and the clauses with variables after `last`."""
+    positive, excludes, indirect = [], Excludes(set), []
+    for clause in deadline.watching(filter(None, clauses)):
+        ordered = sorted(set(clause))
+        low, high = ordered[0], ordered[-1]
+        if high > last or low < -last:
+            indirect.append(clause)
+        elif low > 0:
+            positive.append(clause)
+        elif high < 0 and len(ordered) == 2:
+            excludes[-low].add(-high)
+            excludes[-high].add(-low)
+    return positive, excludes, indirect
 
 
 def families_of(
@@ -30,48 +66,26 @@ def families_of(
 
     The `settled` literals make some clauses needless, and those are not counted.
     """
-    last, own = board.size**3, groups_by_variable(board)
-    excludes: dict[int, set[int]] = defaultdict(set)
-    positive, indirect = set(), []
-    for clause in deadline.watching(clauses):
-        literals = set(clause)
-        if not literals:
-            continue
-        low, high = min(literals), max(literals)
-        if high > last or low < -last:
-            indirect.append(clause)
-        elif low > 0:
-            positive.add(frozenset(x for x in literals if -x not in settled))
-        elif high < 0 and len(literals) == 2:
-            excludes[-low].add(-high)
-            excludes[-high].add(-low)
-    found = {}
+    last, false, found = board.size**3, {-x for x in settled}, {}
+    positive, excludes, indirect = _sorted_out(clauses, last, deadline)
+    written = {frozenset(clause) - false for clause in positive}
     with PysatEngine(indirect, deadline, "glucose4") as engine:  # CaDiCaL is slow to propagate
         is_usable = bool(indirect) and engine.propagate([]) is not None
-        for variable in own if is_usable else ():
+        for variable in range(1, last + 1) if is_usable else ():
             deadline.check()
             for literal in engine.propagate([variable]) or ():
                 if -last <= literal < 0:
                     excludes[variable].add(-literal)
                     excludes[-literal].add(variable)
-        for kind, groups in groups_of(board).items():
+        for kind, every in groups_of(board).items():
             deadline.check()
-            needed = (group for group in groups if settled.isdisjoint(group))
-            left = [(g, frozenset(x for x in g if -x not in settled)) for g in needed]
+            groups = {group: group - false for group in every if settled.isdisjoint(group)}
             stated = sum(
-                group in positive or (is_usable and engine.propagate([-x for x in group]) is None)
-                for _, group in left
+                left in written or (is_usable and engine.propagate([-x for x in left]) is None)
+                for left in groups.values()
             )
-            found[f"{kind}-alo"] = _family(stated, len(left), stated > 0)
-            stated = sum(len(excludes[x] & group) for _, group in left for x in group) // 2
-            total = sum(len(group) * (len(group) - 1) // 2 for _, group in left)
-            # A row and a box share pairs, and those alone do not show that a family was meant.
-            begun = any(
-                (excludes[x] & group).difference(*(g for g in own[x] if g is not full))
-                for full, group in deadline.watching(left)
-                for x in group
-            )
-            found[f"{kind}-amo"] = _family(stated, total, begun)
+            found[f"{kind}-alo"] = _family(stated, len(groups), stated > 0)
+            found[f"{kind}-amo"] = _at_most_one(groups, excludes, board, deadline)
     return found
 
 

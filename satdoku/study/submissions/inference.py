@@ -1,23 +1,27 @@
-"""Working out a formula's board and numbering: propose many, and score each by the evidence."""
+"""Working out a formula's board and numbering: propose many, and score each by the evidence.
 
-import operator
-import re
+Under the right numbering, a clause of the rules speaks of one cell, or of one digit in one house.
+So do the clauses that share auxiliary variables, taken together.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import combinations, permutations, product
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, combinations, pairwise, permutations, product
+from math import comb
+from random import Random
 from typing import NamedTuple
 
-from satdoku.errors import InputError, OptionError, PuzzleError
-from satdoku.model.board import SIZES, Board, boxed_board, default_box
-from satdoku.model.puzzle import Puzzle
-from satdoku.problem.numbering import NUMBERINGS, Affine, named
-from satdoku.rules.relations import arithmetic
-from satdoku.study.submissions.evidence import Evidence, Locate
-from satdoku.study.submissions.families import Family, whole
-from satdoku.study.submissions.layout import Layout, Order, Place
-
-Numbering = str | Callable[[int, int, int], int]
-Literals = str | Callable[[int, int, int], Iterable[int]]
+from satdoku.deadline import NEVER, Deadline
+from satdoku.encodings.cnf.formula import Clause
+from satdoku.errors import InputError, OptionError
+from satdoku.model.board import MAX_SIZE, SIZES, Board, boxed_board, default_box
+from satdoku.model.rule import units
+from satdoku.problem.numbering import Affine
+from satdoku.study.submissions.classic import groups_by_variable, literals_of
+from satdoku.study.submissions.families import Family
+from satdoku.study.submissions.readings import Order, Place, Reading, Told, stated_readings
 
 USUAL_SIZES = (9, 4, 16, 6, 25, 8, 12, 36)
 CLEAN, MOSTLY = 0.95, 0.6  # shares of the evidence that a numbering explains
@@ -25,49 +29,214 @@ NO_FIT = (
     "no numbering fits these clauses, so there is no verdict. satdoku looks for one variable per "
     "cell and digit, in any order of row, column and digit; if you know better, pass --numbering"
 )
-LONGEST = 200  # characters in a numbering
+SAMPLE = 400
 _GLANCE = 40  # clauses after which a hopeless numbering is dropped
-STARTS = ((0, 0, 0), (0, 0, 1), (1, 1, 1), (1, 1, 0))  # of r, c and d in someone's formula
+_MOST_AUXILIARY = 400  # in the encoding of one cell or house
+_ORDERS = sorted(permutations(range(3)), key=lambda order: -order[2])  # the usual ones first
+
+Locate = Callable[[int], Place | None]  # None for an auxiliary variable
 
 
 class NoFit(InputError):
     """No numbering explains enough of the clauses."""
 
 
-class Hints(NamedTuple):
-    """What the caller says of a formula. `board` is known if a box or a puzzle is.
+class Evidence:
+    """`sample` draws clauses by their pairs of literals, so that one long clause of a house
+    counts as much as the many short ones. `anchors` are most likely variables of cells."""
 
-    `literals` is `log`, `order`, a code as text, or a function.
-    """
+    def __init__(self, clauses: list[Clause], deadline: Deadline = NEVER) -> None:
+        self.deadline, each = deadline, deadline.watching
+        self.clauses = [clause for clause in each(clauses) if len(clause) > 1]
+        self.used = set(map(abs, set(chain.from_iterable(each(clauses)))))
+        self.units = {clause[0] for clause in each(clauses) if len(clause) == 1}
+        self.positive = [c for c in each(clauses) if len(c) > 2 and min(c) > 0]
+        self.lengths = Counter(map(len, self.positive))
+        longest = min(max(self.lengths, default=9), MAX_SIZE)
+        pairs = {length: comb(min(length, longest), 2) for length in set(map(len, self.clauses))}
+        weights = [pairs[len(clause)] for clause in each(self.clauses)]
+        self.sample = Random(0).choices(self.clauses, weights, k=SAMPLE) if self.clauses else []
+        self.anchors = sorted(set(chain(*self.positive)) or self.used)
 
-    size: int | None = None
-    numbering: Numbering | None = None
-    board: Board | None = None
-    puzzle: Puzzle | None = None
-    literals: Literals | None = None
+    def steps(self) -> list[int]:
+        """The commonest distances between variables that belong together."""
+        found: list[int] = []
+        for clauses in self.positive, self.clauses[:: len(self.clauses) // 5000 + 1]:
+            rows = (sorted(map(abs, clause)) for clause in clauses)
+            distances = Counter(b - a for row in rows for a, b in pairwise(row) if a != b)
+            found += (step for step, _ in distances.most_common(5))
+        # A numbering with gaps shows its steps in the distances between runs of variables.
+        starts = self.anchors
+        for _ in range(3):
+            if distances := Counter(b - a for a, b in pairwise(starts)):
+                step = distances.most_common(1)[0][0]
+                found.append(step)
+                starts = [starts[0], *(b for a, b in pairwise(starts) if b - a != step)]
+        return sorted(set(found))
+
+    @cached_property
+    def occurrences(self) -> dict[int, list[Clause]]:
+        found = defaultdict(list)
+        for clause in self.deadline.watching(self.clauses):
+            for literal in clause:
+                found[abs(literal)].append(clause)
+        return found
+
+    def subject(self, clause: Clause, locate: Locate, size: int) -> set[Place]:
+        """The places that a clause speaks of; none if they are too many."""
+        self.deadline.check()
+        places, auxiliary, pending = set(), set(), [clause]
+        while pending:
+            for variable in map(abs, pending.pop()):
+                if place := locate(variable):
+                    places.add(place)
+                elif variable not in auxiliary:
+                    auxiliary.add(variable)
+                    pending += self.occurrences[variable]
+            if len(places) > size or len(auxiliary) > _MOST_AUXILIARY or len(pending) > size**3:
+                return set()
+        return places
+
+
+def _places(reading: Reading) -> dict[int, Place]:
+    return dict(zip(reading.variables, product(range(reading.board.size), repeat=3), strict=True))
+
+
+def _fixed(places: set[Place]) -> list[int]:
+    """The parts that the places have in common."""
+    return [axis for axis, parts in enumerate(zip(*places, strict=True)) if len(set(parts)) == 1]
 
 
 class Fit(NamedTuple):
     """`explained` is the share of the evidence that speaks of one cell, or one digit in a house.
-    `coverage` is the share of the layout's variables that occur."""
+    `coverage` is the share of the reading's variables that occur."""
 
-    layout: Layout
+    reading: Reading
     explained: float
     coverage: float
     score: float
 
     def is_sure(self, evidence: Evidence, families: dict[str, Family], has_variants: bool) -> bool:
         # A variant's own clauses keep `explained` low, so there a family that is nearly whole tells.
-        nearly = [
-            name for name, family in families.items() if family.stated >= CLEAN * family.total
-        ]
-        kinds = {name.partition("-")[0] for name in (nearly if has_variants else whole(families))}
+        share = CLEAN if has_variants else 1
+        kinds = {name.split("-")[0] for name, f in families.items() if f.stated >= share * f.total}
         if self.explained >= CLEAN or kinds >= {"cell", "row", "column"}:
             return True
         # A right formula with its cells in a strange order looks like a wrong one, but is regular.
-        if evidence.is_regular(self.layout, has_variants):
+        if self._is_regular(evidence, has_variants):
             return False
         return min(self.explained, self.coverage) >= MOSTLY or len(kinds) >= 3
+
+    def _is_regular(self, evidence: Evidence, or_more: bool) -> bool:
+        """Whether most of its variables are tied to as many others as in a whole Sudoku."""
+        board, locate, counts = self.reading.board, _places(self.reading).get, Counter[int]()
+        size, tied = board.size, len(frozenset().union(*groups_by_variable(board)[1]))
+        for variable in Random(0).choices(self.reading.variables, k=SAMPLE):
+            subjects = (evidence.subject(c, locate, size) for c in evidence.occurrences[variable])
+            ties = len(set().union(*subjects))
+            counts[min(ties, tied) if or_more else ties] += 1
+        return max(counts[tied], counts[tied - (size - 1)]) >= 0.8 * SAMPLE  # or none in its cell
+
+
+def _best(fits: Iterable[Fit]) -> Fit:
+    """Of equals, the first stays."""
+    return max(fits, key=lambda fit: round(fit.score, 9))
+
+
+def _boards(told: Told, size: int) -> list[Board]:
+    if told.board:
+        return [told.board]
+    box = default_box(size)
+    shapes = dict.fromkeys([box, box[::-1]] if box[0] > 1 else [box])
+    return [boxed_board(size, shape) for shape in shapes]
+
+
+def _givens_met(reading: Reading, evidence: Evidence, told: Told) -> float:
+    """The share of the puzzle's givens that are unit clauses."""
+    givens = literals_of(told.puzzle.givens) if told.puzzle else ()
+    return sum(evidence.units.issuperset(reading.cubes[x - 1]) for x in givens) / (len(givens) or 1)
+
+
+def _direct_fits(
+    reading: Reading, orders: list[Order], evidence: Evidence, told: Told
+) -> Iterator[Fit]:
+    """For each order and shape of box. A line of places is a cell or a house in any order."""
+    size, locate = reading.board.size, _places(reading).get
+    lines, planes, in_at_least_one = 0, defaultdict(list), set[int]()
+    for clause in evidence.sample:
+        places = evidence.subject(clause, locate, size)
+        fixed = _fixed(places)
+        if len(fixed) == 1:
+            planes[fixed[0]].append(places)
+        elif fixed:
+            lines += 1
+            if min(clause) > 0:
+                in_at_least_one |= {0, 1, 2}.difference(fixed)
+    full_length = evidence.lengths[size] / max(len(evidence.positive), 1)
+    coverage = len(evidence.used.intersection(reading.variables)) / size**3
+    for order in orders:
+        (row, column, digit), turned = order, reading.reordered(order)
+        for board in _boards(told, size):
+            boxes = ({board.regions[p[row] * size + p[column]] for p in ps} for ps in planes[digit])
+            in_box = sum(len(found) == 1 for found in boxes)
+            explained = (lines + in_box) / SAMPLE if evidence.sample else 1
+            score = explained + coverage / 4 + full_length / 10 + (digit in in_at_least_one) / 200
+            score += _givens_met(turned, evidence, told) / 20
+            yield Fit(replace(turned, board=board), explained, coverage, score)
+
+
+def _coded_fit(reading: Reading, evidence: Evidence, told: Told) -> Fit:
+    """A clause of the rules speaks of one house. Under the right code it denies whole cubes, or
+    it speaks of one cell and denies none."""
+    board, size, cubes = reading.board, reading.board.size, reading.cubes
+    places = {abs(x): (i // size,) for i, cube in enumerate(cubes) for x in cube}
+    houses = [{(board.index(cell),) for cell in unit.cells} for unit in units(board)]
+    denials = {frozenset(-x for x in cube) for cube in cubes}
+    in_house = in_code = 0
+    for clause in evidence.sample:
+        cells = evidence.subject(clause, places.get, size)
+        in_house += bool(cells) and any(map(cells.issubset, houses))
+        parts = [frozenset(x for x in clause if places.get(abs(x)) == cell) for cell in cells]
+        if len(cells) == 1:
+            start = min(cells)[0] * size
+            in_code += not any(parts[0] <= {-x for x in cube} for cube in cubes[start:][:size])
+        elif cells:
+            in_code += denials.issuperset(parts)
+    common = len(evidence.used & places.keys())
+    overlap = common / max(len(evidence.used | places.keys()), 1)
+    score = (in_house + in_code) / SAMPLE + overlap / 4 + _givens_met(reading, evidence, told) / 20
+    return Fit(reading, in_house / SAMPLE, common / max(len(places), 1), score)
+
+
+def _stated_fits(reading: Reading, evidence: Evidence, told: Told) -> Iterator[Fit]:
+    """Givens may show that rows and columns are exchanged."""
+    for each in [reading, reading.exchanged()] if told.puzzle and told.puzzle.clues else [reading]:
+        if reading.is_direct:
+            yield from _direct_fits(each, [(0, 1, 2)], evidence, told)
+        else:
+            for board in _boards(told, reading.board.size):
+                yield _coded_fit(replace(each, board=board), evidence, told)
+
+
+def _best_stated(evidence: Evidence, told: Told, sizes: list[int]) -> Fit:
+    fits, faults = list[Fit](), []
+    for size in sizes:
+        for make in stated_readings(told, size):
+            evidence.deadline.check()
+            try:
+                fits += _stated_fits(make(), evidence, told)
+            except OptionError as fault:
+                faults.append(fault)
+        if any(fit.explained >= MOSTLY and fit.coverage >= CLEAN for fit in fits):
+            break
+    if not fits:
+        raise faults[0]
+    best = _best(fits)
+    # A formula that is faulty on the likeliest board may still be sound on a smaller one.
+    is_elsewhere = best.reading.is_direct and best.reading.board.size != sizes[0]
+    if faults and is_elsewhere and best.explained < MOSTLY:
+        raise faults[0]
+    return best
 
 
 class _Lattice(NamedTuple):
@@ -78,7 +247,6 @@ class _Lattice(NamedTuple):
     middle: int
     small: int
     first: int
-    source: str = ""
 
     def locate(self, variable: int) -> Place | None:
         i, rest = divmod(variable - self.first, self.large)
@@ -88,197 +256,89 @@ class _Lattice(NamedTuple):
             return None
         return i, j, k
 
-    def table(self, order: Order) -> tuple[int, ...]:
-        steps = self.large, self.middle, self.small
-        row, column, digit = (steps[axis] for axis in order)
-        return Affine(row, column, digit, self.first).table(self.size)
+    def may_beat(self, best: Fit, evidence: Evidence, told: Told) -> bool:
+        """At a glance."""
+        least = 0 if told.puzzle and told.puzzle.rules else 0.3  # a variant adds stray clauses
+        subjects = (evidence.subject(c, self.locate, self.size) for c in evidence.sample[:_GLANCE])
+        in_plane = sum(bool(_fixed(places)) for places in subjects)
+        return not evidence.sample or in_plane > _GLANCE * max(best.explained - 0.25, least)
+
+    def fit(self, evidence: Evidence, told: Told) -> Fit:
+        numbers = Affine(self.large, self.middle, self.small, self.first).table(self.size)
+        reading = Reading(boxed_board(self.size), [(x,) for x in numbers])
+        return _best(_direct_fits(reading, _ORDERS, evidence, told))
 
 
-def _lattices(evidence: Evidence, size: int, steps: list[int]) -> Iterator[_Lattice]:
-    bases = [base for base in (size, 10, size + 1, 100) if base >= size]
-    triples = [(1, base, base * rows) for base in bases for rows in (base, size)]
-    triples += [(a, b, b * size) for a, b in combinations(steps, 2)]
-    triples += [(a, a * size, b) for a, b in combinations(steps, 2)]
-    triples += [(a, a * size, a * size * size) for a in steps[:1]]
-    triples += combinations(steps, 3)
-    anchors = evidence.anchors or [1]
+def _lattices(evidence: Evidence, sizes: list[int]) -> Iterator[_Lattice]:
+    steps, anchors = evidence.steps(), evidence.anchors or [1]
     few = anchors[:: len(anchors) // 23 + 1]
-    for small, middle, large in dict.fromkeys(triples):
-        if middle < small * size or large <= (middle + small) * (size - 1):
-            continue
-        total = small + middle + large
-        ends = anchors[0], min(evidence.used, default=1), anchors[-1] - total * (size - 1)
-        for first in dict.fromkeys([1, total, *ends, total - small, 0]):
-            lattice = _Lattice(size, large, middle, small, first)
-            if first >= 0 and 2 * sum(map(bool, map(lattice.locate, few))) >= len(few):
-                yield lattice
-
-
-def parse_expression(text: str) -> Callable[..., int]:
-    """A numbering such as `81d + 9r + c + 1`, as a function of r, c, d and the size n."""
-    if len(text) > LONGEST:
-        raise OptionError(f"a numbering has at most {LONGEST} characters")
-    spelt = re.sub(r"([0-9])\s*(?=[rcdn(])", r"\1*", text.strip().lower()).replace("^", "**")
-    if re.fullmatch(r"(?:[-+*%()0-9rcdn ]|//)+", spelt):
-        with suppress(SyntaxError, PuzzleError):
-            return arithmetic(spelt, ("r", "c", "d", "n"))
-    raise OptionError(
-        f"unknown numbering {text!r:.60}; give standard, rcd, or a formula such as "
-        "'81*d + 9*r + c + 1', made of r, c, d, the size n, whole numbers and + - * // % ( )"
-    )
-
-
-def _stated(numbering: Numbering, size: int, starts: Place) -> Layout:
-    """The numbering, if r, c and d count from `starts`."""
-    if isinstance(numbering, str) and numbering in NUMBERINGS:
-        return Layout(boxed_board(size), named(size)[numbering].table(size))
-    return Layout(boxed_board(size), *numbers_of(numbering, size, starts, size))
-
-
-def numbers_of(
-    numbering: Numbering, size: int, starts: Place, width: int
-) -> tuple[tuple[int, ...], str]:
-    """The numbers of the `width` variables of each cell, and what to call them."""
-    if isinstance(numbering, str):
-        name, number, more = numbering, parse_expression(numbering), [size]
-    else:
-        name, number, more = "your function", numbering, []
-    places = product(*(range(x, x + n) for x, n in zip(starts, (size, size, width), strict=True)))
-    try:
-        numbers = tuple(operator.index(number(*place, *more)) for place in places)
-    except Exception as error:  # a table of someone's own knows only one way to count
-        raise OptionError(f"the numbering fails with {type(error).__name__}: {error}") from None
-    if len(set(numbers)) < len(numbers) or min(numbers) < 1:
-        raise OptionError(
-            f"the numbering does not give each cell and digit of a {size}x{size} board a number "
-            "of its own, from 1 up"
-        )
-    return numbers, f"{name} (r and c from {starts[0]}, d from {starts[2]})"
-
-
-def boards_of(size: int) -> list[Board]:
-    box = default_box(size)
-    shapes = dict.fromkeys([box, box[::-1]] if box[0] > 1 else [box])
-    return [boxed_board(size, shape) for shape in shapes]
-
-
-class _Contest:
-    """Keeps the best of the numberings entered. Of equals, the first stays."""
-
-    def __init__(self, evidence: Evidence, hints: Hints) -> None:
-        self.evidence, self.board, puzzle = evidence, hints.board, hints.puzzle
-        self.givens = [
-            (i, d - 1) for i, d in enumerate(puzzle.givens.digits if puzzle else ()) if d
-        ]
-        self.least = 0 if puzzle and puzzle.rules else 0.3  # a variant adds stray clauses
-        self.best: Fit | None = None
-
-    def enter(
-        self, size: int, locate: Locate, entry: _Lattice | Layout, orders: list[Order]
-    ) -> bool:
-        """Whether it is the best so far."""
-        evidence, lines, planes, at_least_one = self.evidence, 0, [], set[int]()
-        for seen, clause in enumerate(evidence.sample, 1):
-            places = evidence.subject(clause, locate, size)
-            varying = [axis for axis in range(3) if len({p[axis] for p in places}) > 1]
-            if places and len(varying) < 2:
-                lines += 1
-                at_least_one.update(varying if min(clause) > 0 else ())
-            elif len(varying) == 2:
-                planes.append((3 - sum(varying), places))
-            if seen == _GLANCE and self.best:
-                if lines + len(planes) <= seen * max(self.best.explained - 0.25, self.least):
-                    return False
-        full_length = evidence.lengths[size] / max(len(evidence.positive), 1)
-        coverage = len(evidence.used.intersection(entry.table(orders[0]))) / size**3
-        before = self.best
-        for order in orders:
-            (row, column, digit), numbers = order, entry.table(order)
-            met = sum(numbers[i * size + d] in evidence.units for i, d in self.givens)
-            for board in [self.board] if self.board else boards_of(size):
-                regions = list(map(board.region, board.cells))
-                boxes = sum(
-                    len({regions[p[row] * size + p[column]] for p in places}) == 1
-                    for fixed, places in planes
-                    if fixed == digit
-                )
-                explained = (lines + boxes) / len(evidence.sample) if evidence.sample else 1
-                score = explained + coverage / 4 + full_length / 10 + (digit in at_least_one) / 200
-                score += met / max(len(self.givens), 1) / 20
-                if not self.best or score > self.best.score + 1e-9:
-                    self.best = Fit(
-                        Layout(board, numbers, entry.source), explained, coverage, score
-                    )
-        return self.best is not before
-
-    def is_decided(self, size: int) -> bool:
-        best = self.best
-        if not best or best.coverage < 1 or best.layout.board.size != size:
-            return False
-        return best.explained == 1 or (
-            best.explained >= MOSTLY and len(self.evidence.used) == size**3
-        )
-
-
-def _enter_stated(contest: _Contest, numbering: Numbering, sizes: list[int]) -> None:
-    orders: list[Order] = [(0, 1, 2), (1, 0, 2)] if contest.givens else [(0, 1, 2)]
-    faults = []
-    for size, starts in product(sizes, STARTS[:1] if numbering in NUMBERINGS else STARTS):
-        contest.evidence.deadline.check()
-        try:
-            layout = _stated(numbering, size, starts)
-        except OptionError as fault:
-            faults.append(fault)
-            continue
-        contest.enter(size, layout.places.get, layout, orders)
-        if contest.is_decided(size):
-            return
-    best = contest.best
-    # A formula that is faulty on the likeliest board may still be sound on a smaller one.
-    if not best or (faults and best.explained < MOSTLY and best.layout.board.size != sizes[0]):
-        raise faults[0]
-
-
-def _enter_lattices(contest: _Contest, sizes: list[int]) -> None:
-    evidence, winner = contest.evidence, None
-    steps = evidence.steps()
-    orders: list[Order] = sorted(permutations(range(3)), key=lambda order: -order[2])
     for size in sizes:
-        for lattice in _lattices(evidence, size, steps):
-            if contest.enter(size, lattice.locate, lattice, orders):
-                winner = lattice
-            if contest.is_decided(size):
-                return
-    if winner and contest.best and max(contest.best.explained, contest.best.coverage) < 1:
+        bases = [base for base in (size, 10, size + 1, 100) if base >= size]
+        triples = [(1, base, base * rows) for base in bases for rows in (base, size)]
+        triples += [(a, b, b * size) for a, b in combinations(steps, 2)]
+        triples += [(a, a * size, b) for a, b in combinations(steps, 2)]
+        triples += [(a, a * size, a * size * size) for a in steps[:1]]
+        triples += combinations(steps, 3)
+        for small, middle, large in dict.fromkeys(triples):
+            if middle < small * size or large <= (middle + small) * (size - 1):
+                continue
+            total = small + middle + large
+            ends = anchors[0], min(evidence.used, default=1), anchors[-1] - total * (size - 1)
+            for first in dict.fromkeys([1, total, *ends, total - small, 0]):
+                lattice = _Lattice(size, large, middle, small, first)
+                if first >= 0 and 2 * sum(map(bool, map(lattice.locate, few))) >= len(few):
+                    yield lattice
+
+
+def _best_lattice(evidence: Evidence, told: Told, sizes: list[int]) -> Fit:
+    lattices = _lattices(evidence, sizes)
+    winner = next(lattices, None)
+    if winner is None:
+        raise NoFit(NO_FIT)
+    best = winner.fit(evidence, told)
+
+    def enter(lattice: _Lattice) -> None:
+        nonlocal best, winner
+        if lattice.may_beat(best, evidence, told):
+            fit = lattice.fit(evidence, told)
+            if _best([best, fit]) is fit:
+                best, winner = fit, lattice
+
+    for lattice in lattices:
+        has_auxiliary = len(evidence.used) != winner.size**3
+        if best.coverage == 1 and best.explained >= (1 if has_auxiliary else MOSTLY):
+            return best
+        enter(lattice)
+    if max(best.explained, best.coverage) < 1:
         # If the givens have removed the first variables, the lowest one left is further on.
         for j, k in product(range(winner.size), repeat=2):
             first = evidence.anchors[0] - j * winner.middle - k * winner.small
             if first > 0:
-                lattice = winner._replace(first=first)
-                contest.enter(winner.size, lattice.locate, lattice, orders)
-
-
-def best_fit(evidence: Evidence, hints: Hints) -> Fit:
-    """The likeliest layout that agrees with all that is known. It may still be a poor one."""
-    if hints.size:
-        sizes = [hints.size]
-    else:
-        count = len(evidence.used)
-        lengths = [length for length, _ in evidence.lengths.most_common(1)]
-        usual = [n for n in USUAL_SIZES if n <= 9 or n**3 <= 50 * count]
-        likely = dict.fromkeys([*lengths, *usual, round(count ** (1 / 3))])
-        sizes = [n for n in likely if n in SIZES]
-    contest = _Contest(evidence, hints)
-    if hints.numbering is None:
-        _enter_lattices(contest, sizes)
-    else:
-        _enter_stated(contest, hints.numbering, sizes)
-    best = contest.best
-    if best is None or (0 in best.layout.variables and best.explained < CLEAN):
-        raise NoFit(NO_FIT)
-    if 0 in best.layout.variables:
-        raise InputError(
-            f"no numbering fits, so there is no verdict: the clauses follow "
-            f"{best.layout.numbering}, but 0 ends a clause, and variables count from 1"
-        )
+                enter(winner._replace(first=first))
     return best
+
+
+def _sizes(evidence: Evidence, told: Told) -> list[int]:
+    """The likeliest first."""
+    count = len(evidence.used)
+    if told.size:
+        return [told.size]
+    if told.literals:
+        return [n for n in USUAL_SIZES if n <= 9 or n * n <= count]
+    lengths = [length for length, _ in evidence.lengths.most_common(1)]
+    usual = [n for n in USUAL_SIZES if n <= 9 or n**3 <= 50 * count]
+    return [n for n in dict.fromkeys([*lengths, *usual, round(count ** (1 / 3))]) if n in SIZES]
+
+
+def best_fit(evidence: Evidence, told: Told) -> Fit:
+    """The likeliest reading that agrees with all that is known. It may still be a poor one."""
+    search = _best_stated if told.numbering or told.literals else _best_lattice
+    best = search(evidence, told, _sizes(evidence, told))
+    if 0 not in best.reading.variables:
+        return best
+    if best.explained < CLEAN:
+        raise NoFit(NO_FIT)
+    raise InputError(
+        f"no numbering fits, so there is no verdict: the clauses follow "
+        f"{best.reading.numbering}, but 0 ends a clause, and variables count from 1"
+    )

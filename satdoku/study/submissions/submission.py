@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from satdoku.arguments import PuzzleLike, to_puzzle
 from satdoku.deadline import Deadline
@@ -15,8 +15,18 @@ from satdoku.files.reading import lines_of, opened
 from satdoku.model.board import Board, check_size, to_box
 from satdoku.model.puzzle import Puzzle
 from satdoku.problem.numbering import NUMBERINGS, named
-from satdoku.study.submissions.codes import CODES, code_text, usual_codes
-from satdoku.study.submissions.inference import Hints, Literals, Numbering, parse_expression
+from satdoku.study.submissions.readings import (
+    CODES,
+    Literals,
+    Numbering,
+    Told,
+    code_text,
+    codes_for,
+    parse_code,
+    parse_expression,
+)
+
+Source = Formula | Iterable[Iterable[int]] | str | os.PathLike[str]
 
 NOT_AUDITABLE = (
     "an audit takes a square board with the digits 1 to N, no holes and no layers. "
@@ -24,12 +34,12 @@ NOT_AUDITABLE = (
 )
 
 
-def checked_hints(
-    size: int | None = None,
-    numbering: Numbering | None = None,
-    box: tuple[int, int] | str | None = None,
-    puzzle: PuzzleLike | None = None,
-) -> Hints:
+def checked_told(
+    size: int | None,
+    numbering: Numbering | None,
+    box: tuple[int, int] | str | None,
+    puzzle: PuzzleLike | None,
+) -> Told:
     if size is not None:
         check_size(size)
     if isinstance(numbering, str):
@@ -40,43 +50,59 @@ def checked_hints(
     shape = None if box is None else to_box(box)
     if puzzle is None:
         board = Board(size or shape[0] * shape[1], shape) if shape else None
-        return Hints(board.size if board else size, numbering, board)
+        return Told(board.size if board else size, numbering, board)
     puzzle = to_puzzle(puzzle)
     if not puzzle.board.is_classic:
         raise InputError(NOT_AUDITABLE)
     if size not in (None, puzzle.size) or shape not in (None, puzzle.board.box):
         raise OptionError("the size or the box that was asked for is not the puzzle's")
-    return Hints(puzzle.size, numbering, puzzle.board, puzzle)
+    return Told(puzzle.size, numbering, puzzle.board, puzzle)
 
 
-@dataclass(frozen=True)
-class Submission:
+def with_literals(told: Told, encoding: str, literals: Literals | None) -> Told:
+    if encoding not in ("direct", *CODES):
+        raise OptionError(f"an audit's encoding is direct, log or order, not {encoding!r:.40}")
+    if literals is None:
+        return told._replace(literals=encoding if encoding in CODES else None)
+    if encoding in CODES:
+        raise OptionError("give the encoding or the literals, not both")
+    if callable(literals):
+        if told.numbering:
+            raise OptionError("a function for the literals takes the place of a numbering")
+        return told._replace(literals=literals)
+    size = len(parse_code(str(literals)))
+    if told.size not in (None, size):
+        raise OptionError(f"the literals are for {size} digits, and the board has {told.size}")
+    return told._replace(size=size, literals=str(literals))
+
+
+class Submission(NamedTuple):
     """If satdoku wrote the formula, `origin` is its puzzle and `numbering` or `literals`
     may be known."""
 
     clauses: list[Clause]
-    lines: list[int] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    lines: Sequence[int] = ()
+    warnings: Sequence[str] = ()
     origin: Puzzle | None = None
     numbering: str | None = None
     is_reduced: bool = False
     literals: Literals | None = None
 
-    def completed(self, hints: Hints, ignore_givens: bool) -> Hints:
-        """The caller's hints, with the formula's own where the caller is silent."""
-        origin, puzzle = self.origin, hints.puzzle
+    def completed(self, told: Told) -> Told:
+        """What the caller says, with what the formula says where the caller is silent."""
+        origin, puzzle = self.origin, told.puzzle
         if origin is None:
-            return hints
+            return told
         if not origin.board.is_classic or not (puzzle or origin.board.box):
             raise InputError(NOT_AUDITABLE)
-        if hints.size not in (None, origin.size):
-            return hints
-        if ignore_givens and self.is_reduced and not puzzle:  # its givens are in no clause
+        if told.size not in (None, origin.size):
+            return told
+        if told.ignore_givens and self.is_reduced and not puzzle:  # its givens are in no clause
             puzzle = Puzzle(origin.board, givens=origin.givens)
-        hints = hints._replace(size=origin.size, board=hints.board or origin.board, puzzle=puzzle)
-        if hints.literals:
-            return hints
-        return hints._replace(numbering=hints.numbering or self.numbering, literals=self.literals)
+        told = told._replace(size=origin.size, board=told.board or origin.board, puzzle=puzzle)
+        if told.literals:
+            return told
+        return told._replace(numbering=told.numbering or self.numbering, literals=self.literals)
 
 
 def _looked_up(cubes: Sequence[Mapping[int, Sequence[int]]], size: int) -> Literals:
@@ -88,18 +114,17 @@ def read_submission(source: Iterable[str], deadline: Deadline) -> Submission:
     header, dimacs = read_header(lines), read_dimacs(lines, deadline)
     if header is None:
         return Submission(*dimacs)
-    size = header.puzzle.size
-    literals: Literals | None = None
-    if header.encoding in CODES:
-        literals = code_text(next(usual_codes(header.encoding, size))[0])
-    elif header.encoding == "custom" and header.legend and not header.reduce:
-        rows = (entry for entry in header.legend if not isinstance(entry, str))
-        cubes = [{digit: cube for digit, *cube in entry} for entry in rows]
-        if any(len(cube) > 1 for cell in cubes for cube in cell.values()):
-            literals = _looked_up(cubes, size)
+    size, options = header.puzzle.size, header.options
+    found = Submission(*dimacs, header.puzzle, options["numbering"], options["reduce"])
+    if options["encoding"] in CODES:
+        return found._replace(literals=code_text(next(codes_for(options["encoding"], size))[0]))
+    if options["encoding"] != "custom":
+        return found
     # A user's own encoding may give the cells other variables than the header names.
-    numbering = None if header.encoding == "custom" else header.numbering
-    return Submission(*dimacs, header.puzzle, numbering, header.reduce, literals)
+    rows = (entry for entry in header.legend if not isinstance(entry, str))
+    cubes = [{digit: cube for digit, *cube in entry} for entry in rows]
+    is_coded = not found.is_reduced and any(len(x) > 1 for cell in cubes for x in cell.values())
+    return found._replace(numbering=None, literals=_looked_up(cubes, size) if is_coded else None)
 
 
 def _integers(clauses: Iterable[Iterable[int]], deadline: Deadline) -> list[Clause]:
@@ -114,18 +139,18 @@ def _integers(clauses: Iterable[Iterable[int]], deadline: Deadline) -> list[Clau
     return result
 
 
-def _of_formula(formula: Formula, hints: Hints, deadline: Deadline) -> Submission:
+def _of_formula(formula: Formula, told: Told, deadline: Deadline) -> Submission:
     size, clauses = formula.puzzle.size, _integers(formula.clauses, deadline)
-    if hints.size not in (None, size):
+    if told.size not in (None, size):
         raise OptionError(f"this formula has size {size}")
+    found = Submission(clauses, origin=formula.puzzle, is_reduced=bool(formula.settled))
     cubes = [cube for row in formula.cubes for cube in row.values()]
     for name, affine in named(size).items():
         if cubes == [(x,) for x in affine.table(size)]:
-            if hints.numbering in NUMBERINGS and hints.numbering != name:
+            if told.numbering in NUMBERINGS and told.numbering != name:
                 raise OptionError(f"this formula has size {size} and the {name} numbering")
-            return Submission(clauses, [], [], formula.puzzle, name, bool(formula.settled))
-    literals = _looked_up(formula.cubes, size)
-    return Submission(clauses, [], [], formula.puzzle, None, bool(formula.settled), literals)
+            return found._replace(numbering=name)
+    return found._replace(literals=_looked_up(formula.cubes, size))
 
 
 def _lines(path: str | os.PathLike[str]) -> Iterator[str]:
@@ -134,13 +159,9 @@ def _lines(path: str | os.PathLike[str]) -> Iterator[str]:
         yield from lines_of(stream)
 
 
-def to_submission(
-    source: Formula | Iterable[Iterable[int]] | str | os.PathLike[str],
-    hints: Hints,
-    deadline: Deadline,
-) -> Submission:
+def to_submission(source: Source, told: Told, deadline: Deadline) -> Submission:
     if isinstance(source, Formula):
-        return _of_formula(source, hints, deadline)
+        return _of_formula(source, told, deadline)
     if isinstance(source, str) and "\n" in source:
         return read_submission(source.splitlines(), deadline)
     if isinstance(source, str | os.PathLike):
