@@ -196,7 +196,7 @@ class _Examination:
             self.note(warnings=(f"the givens clash: {joined(clash, ', ')}",))
 
     def _compare_givens(self) -> None:
-        formula, wanted, affine = self.formula, self.wanted, self.formula.reading.affine
+        formula, wanted = self.formula, self.wanted
         missing, extra = wanted - formula.stated, formula.stated - wanted
         if self.is_simplified:  # it may drop the givens' variables, and state what follows
             self.note(givens=grid_of(formula.stated | (wanted & formula.absent), self.board))
@@ -208,8 +208,8 @@ class _Examination:
         self.note(extra_givens=tuple(map(formula.given_words, sorted(extra))))
         if extra and 2 * len(missing) > len(wanted):
             self.note(advice=OTHER_PUZZLE_ADVICE)
-        elif affine:
-            self.note(exchanged=abs(affine.column) > abs(affine.row))
+        else:
+            self.note(exchanged=formula.reading.has_columns_first)
 
     def _set_aside(self) -> set[int]:
         """The indices of the unit clauses that count as givens, and not as part of a rule."""

@@ -1,6 +1,6 @@
 import csv
 import json
-from itertools import permutations
+from itertools import count, permutations
 from pathlib import Path
 from random import Random
 
@@ -10,6 +10,7 @@ from pysat.solvers import Solver
 import satdoku
 from satdoku import Board, Puzzle
 from satdoku.encodings.exchange.dimacs import read_dimacs
+from satdoku.study.submissions import inference
 from tests.study.homework import (
     EXTENDED,
     MINIMAL,
@@ -344,3 +345,14 @@ def test_the_numbering_of_a_custom_encodings_file_is_worked_out():
     header = "c satdoku-formula 2\nc | " + data.replace('"extended"', '"custom"')
     found = satdoku.audit(f"{header}\n{dimacs(rules(affine(4, 1, 16, 1), size=4))}")
     assert (found.status, found.numbering) == ("correct", "16*d + 4*r + c + 1")
+
+
+def test_clauses_that_share_auxiliary_variables_are_walked_once():
+    """Under a wrong numbering most variables look auxiliary, and tie all the clauses together."""
+    puzzle, number, looks = satdoku.parse("1.3...2..1.3.3.."), affine(25, 5, 1, 1), count()
+    true = {x for (x,) in givens(puzzle, number)} | set(ruled_out(puzzle, number))
+    clauses = simplified(rules(number, EXTENDED, 4), true)
+    evidence = inference.Evidence(clauses)
+    subjects = inference._Subjects(evidence, lambda variable: next(looks) and None, 9)
+    assert not any(map(subjects.of, evidence.sample))
+    assert next(looks) < 2000 + 4 * sum(map(len, clauses))

@@ -71,15 +71,11 @@ def _audit_of(path: str, told: Told, timeout: float) -> Audit:
         return audit_submission(partial(read_submission, lines_of(stream)), told, timeout)
 
 
-def _audits_of(paths: list[str], told: Told, timeout: float) -> list[Audit | str]:
-    """A file that gets no verdict gets the cause."""
-    found: list[Audit | str] = []
-    for path in paths:
-        try:
-            found.append(_audit_of(path, told, timeout))
-        except SatdokuError as error:
-            found.append(str(error).removeprefix(path).lstrip(":, "))
-    return found
+def _audit_or_cause(path: str, told: Told, timeout: float) -> Audit | str:
+    try:
+        return _audit_of(path, told, timeout)
+    except SatdokuError as error:
+        return str(error).removeprefix(path).lstrip(":, ")
 
 
 def _fields(path: str, found: Audit | str) -> dict[str, Any]:
@@ -171,9 +167,10 @@ def audit(
         return report(found.status, _fields(files[0], found), audit_story(found), as_json)
     paths, statuses = _paths(files), Counter[str]()
     workers, width = Parallelism(jobs and min(jobs, len(paths))), max(map(len, paths))
+    judge = partial(_audit_or_cause, told=told, timeout=timeout)
     if as_csv:
         sys.stdout.write(csv_line(COLUMNS))
-    with closing(workers.map(partial(_audits_of, told=told, timeout=timeout), paths)) as audits:
+    with closing(workers.each(judge, paths)) as audits:
         for path, each in zip(paths, audits, strict=True):
             statuses[_print_row(path, each, width, as_json, as_csv)] += 1
     tell(", ".join(f"{count} {status}" for status, count in statuses.most_common()))

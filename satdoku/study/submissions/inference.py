@@ -82,24 +82,39 @@ class Evidence:
                 found[abs(literal)].append(clause)
         return found
 
-    def subject(self, clause: Clause, locate: Locate, size: int) -> set[Place]:
+
+class _Subjects:
+    """Clauses that share auxiliary variables have one subject, which is worked out once."""
+
+    def __init__(self, evidence: Evidence, locate: Locate, size: int) -> None:
+        self.evidence, self.locate, self.size = evidence, locate, size
+        self.known: dict[int, set[Place]] = {}  # by auxiliary variable
+
+    def of(self, clause: Clause) -> set[Place]:
         """The places that a clause speaks of; none if they are too many."""
-        self.deadline.check()
-        places, auxiliary, pending = set(), set(), [clause]
+        self.evidence.deadline.check()
+        known, size = self.known, self.size
+        places, pending, most = set[Place](), [clause], len(known) + _MOST_AUXILIARY
         while pending:
             for variable in map(abs, pending.pop()):
-                if place := locate(variable):
+                if place := self.locate(variable):
                     places.add(place)
-                elif variable not in auxiliary:
-                    auxiliary.add(variable)
-                    pending += self.occurrences[variable]
-            if len(places) > size or len(auxiliary) > _MOST_AUXILIARY or len(pending) > size**3:
-                return set()
+                elif variable not in known:
+                    known[variable] = places
+                    pending += self.evidence.occurrences[variable]
+                elif known[variable] is not places:
+                    places.clear()
+                    return known[variable]
+            if len(places) > size or len(known) > most or len(pending) > size**3:
+                places.clear()
+                break
         return places
 
 
-def _places(reading: Reading) -> dict[int, Place]:
-    return dict(zip(reading.variables, product(range(reading.board.size), repeat=3), strict=True))
+def _direct_subjects(reading: Reading, evidence: Evidence) -> _Subjects:
+    size = reading.board.size
+    places = dict(zip(reading.variables, product(range(size), repeat=3), strict=True))
+    return _Subjects(evidence, places.get, size)
 
 
 def _fixed(places: set[Place]) -> list[int]:
@@ -129,11 +144,11 @@ class Fit(NamedTuple):
 
     def _is_regular(self, evidence: Evidence, or_more: bool) -> bool:
         """Whether most of its variables are tied to as many others as in a whole Sudoku."""
-        board, locate, counts = self.reading.board, _places(self.reading).get, Counter[int]()
+        board, counts = self.reading.board, Counter[int]()
+        subjects = _direct_subjects(self.reading, evidence)
         size, tied = board.size, len(frozenset().union(*groups_by_variable(board)[1]))
         for variable in Random(0).choices(self.reading.variables, k=SAMPLE):
-            subjects = (evidence.subject(c, locate, size) for c in evidence.occurrences[variable])
-            ties = len(set().union(*subjects))
+            ties = len(set().union(*map(subjects.of, evidence.occurrences[variable])))
             counts[min(ties, tied) if or_more else ties] += 1
         return max(counts[tied], counts[tied - (size - 1)]) >= 0.8 * SAMPLE  # or none in its cell
 
@@ -161,27 +176,28 @@ def _direct_fits(
     reading: Reading, orders: list[Order], evidence: Evidence, told: Told
 ) -> Iterator[Fit]:
     """For each order and shape of box. A line of places is a cell or a house in any order."""
-    size, locate = reading.board.size, _places(reading).get
-    lines, planes, in_at_least_one = 0, defaultdict(list), set[int]()
+    size, subjects = reading.board.size, _direct_subjects(reading, evidence)
+    lines, planes, in_positive = 0, defaultdict(list), set[int]()
     for clause in evidence.sample:
-        places = evidence.subject(clause, locate, size)
+        places = subjects.of(clause)
         fixed = _fixed(places)
         if len(fixed) == 1:
             planes[fixed[0]].append(places)
         elif fixed:
             lines += 1
             if min(clause) > 0:
-                in_at_least_one |= {0, 1, 2}.difference(fixed)
+                in_positive |= {0, 1, 2}.difference(fixed)
     full_length = evidence.lengths[size] / max(len(evidence.positive), 1)
     coverage = len(evidence.used.intersection(reading.variables)) / size**3
     for order in orders:
         (row, column, digit), turned = order, reading.reordered(order)
+        met = _givens_met(turned, evidence, told)
         for board in _boards(told, size):
             boxes = ({board.regions[p[row] * size + p[column]] for p in ps} for ps in planes[digit])
             in_box = sum(len(found) == 1 for found in boxes)
             explained = (lines + in_box) / SAMPLE if evidence.sample else 1
-            score = explained + coverage / 4 + full_length / 10 + (digit in in_at_least_one) / 200
-            score += _givens_met(turned, evidence, told) / 20
+            score = explained + coverage / 4 + full_length / 10 + met / 20
+            score += (digit in in_positive) / 200
             yield Fit(replace(turned, board=board), explained, coverage, score)
 
 
@@ -192,9 +208,9 @@ def _coded_fit(reading: Reading, evidence: Evidence, told: Told) -> Fit:
     places = {abs(x): (i // size,) for i, cube in enumerate(cubes) for x in cube}
     houses = [{(board.index(cell),) for cell in unit.cells} for unit in units(board)]
     denials = {frozenset(-x for x in cube) for cube in cubes}
-    in_house = in_code = 0
+    subjects, in_house, in_code = _Subjects(evidence, places.get, size), 0, 0
     for clause in evidence.sample:
-        cells = evidence.subject(clause, places.get, size)
+        cells = subjects.of(clause)
         in_house += bool(cells) and any(map(cells.issubset, houses))
         parts = [frozenset(x for x in clause if places.get(abs(x)) == cell) for cell in cells]
         if len(cells) == 1:
@@ -259,8 +275,8 @@ class _Lattice(NamedTuple):
     def may_beat(self, best: Fit, evidence: Evidence, told: Told) -> bool:
         """At a glance."""
         least = 0 if told.puzzle and told.puzzle.rules else 0.3  # a variant adds stray clauses
-        subjects = (evidence.subject(c, self.locate, self.size) for c in evidence.sample[:_GLANCE])
-        in_plane = sum(bool(_fixed(places)) for places in subjects)
+        subjects = _Subjects(evidence, self.locate, self.size)
+        in_plane = sum(bool(_fixed(subjects.of(clause))) for clause in evidence.sample[:_GLANCE])
         return not evidence.sample or in_plane > _GLANCE * max(best.explained - 0.25, least)
 
     def fit(self, evidence: Evidence, told: Told) -> Fit:

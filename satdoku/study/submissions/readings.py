@@ -57,6 +57,7 @@ class Reading:
     cubes: Sequence[Cube]
     source: str = ""
     is_direct: bool = True
+    is_exchanged: bool = False  # against its `source`
 
     @cached_property
     def variables(self) -> tuple[int, ...]:
@@ -75,9 +76,15 @@ class Reading:
     @property
     def numbering(self) -> str:
         """A name, or a formula that `--numbering` takes."""
+        if affine := self.affine:
+            names = {known: name for name, known in named(self.board.size).items()}
+            return names.get(affine, str(affine))
+        return f"{self.source}, with r and c exchanged" if self.is_exchanged else self.source
+
+    @property
+    def has_columns_first(self) -> bool:
         affine = self.affine
-        names = {known: name for name, known in named(self.board.size).items()}
-        return names.get(affine, str(affine)) if affine else self.source
+        return abs(affine.column) > abs(affine.row) if affine else self.is_exchanged
 
     def reordered(self, order: Order) -> "Reading":
         size = self.board.size
@@ -88,7 +95,7 @@ class Reading:
 
     def exchanged(self) -> "Reading":
         """With rows for columns."""
-        return replace(self.reordered((1, 0, 2)), source=f"{self.source}, with r and c exchanged")
+        return replace(self.reordered((1, 0, 2)), is_exchanged=not self.is_exchanged)
 
 
 def reading_words(board: Board, numbering: str) -> str:
