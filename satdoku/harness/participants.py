@@ -1,19 +1,17 @@
 """Whatever takes part in a cross-check, as a source of grids that nobody has checked yet."""
 
 import json
-import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from satdoku.deadline import Deadline
-from satdoku.encodings.exchange.answers import gives_up
+from satdoku.encodings.exchange.answers import gives_up, read_grid
 from satdoku.errors import InputError, OutOfTime, PuzzleError, SolverError
 from satdoku.formats.reading import parse
 from satdoku.formats.writing import puzzle_line
 from satdoku.model.board import Board
-from satdoku.model.cell import LAYER_NAME
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.solvers.base import Backend
@@ -57,22 +55,6 @@ def _from_backend(backend: Backend, puzzle: Puzzle, deadline: Deadline, warm: bo
     return True
 
 
-def _from_line(line: str, board: Board) -> Grid:
-    """A grid as it prints: the digits, and then each layer as `name=values`."""
-    first, *rest = re.split(rf"({LAYER_NAME})=", line)
-    value = r"[0-9#.]" if board.values[-1] <= 9 else r"[0-9]+|[#.]"
-
-    def values(text: str) -> list[int | None]:
-        if stray := re.sub(rf"{value}|[\s,|+-]", "", text):
-            raise PuzzleError(f"{stray[0]!r} is not a value")
-        return [int(word) if word.isdecimal() else None for word in re.findall(value, text)]
-
-    layers = dict(zip(rest[::2], map(values, rest[1::2]), strict=True))
-    if len(layers) < len(rest) // 2:
-        raise PuzzleError("it gives a layer twice")
-    return Grid(board, values(first), layers)
-
-
 def _read(answer: Any, board: Board) -> Grid:
     if isinstance(answer, dict) and "solution" in answer:
         return Grid(board, answer["solution"], answer.get("layers"))
@@ -86,7 +68,7 @@ def _read(answer: Any, board: Board) -> Grid:
             raise PuzzleError(f"it is {grid.board.height}x{grid.board.width}")
         return grid.on(board)
     if isinstance(answer, str):
-        return _from_line(answer, board)
+        return read_grid(answer, board)
     rows = answer if isinstance(answer, Iterable) else [answer]
     return Grid(board, [x for row in rows for x in (row if isinstance(row, Iterable) else [row])])
 
@@ -124,7 +106,8 @@ def _from_function(solver: Callable[[Puzzle], Any], puzzle: Puzzle, deadline: De
 def _reply(line: str) -> dict[str, Any]:
     """The fields of a line from `satdoku solve --json`; none for any other line."""
     with suppress(ValueError):
-        if line.startswith("{") and "status" in (fields := json.loads(line)):
+        fields = json.loads(line) if line.startswith("{") else {}
+        if "status" in fields:
             return dict(fields)
     return {}
 
@@ -136,7 +119,8 @@ def _from_command(entrant: Command, puzzle: Puzzle, deadline: Deadline) -> Grids
     with closing(output_lines(words, deadline, puzzle_line(puzzle) + "\n", ok=(0, 1))) as lines:
         for line in filter(None, map(str.strip, lines)):
             reply = _reply(line)
-            if gives_up(said := str(reply.get("status", line))):
+            said = str(reply.get("status", line))
+            if gives_up(said):
                 raise OutOfTime
             if said.lower() == "none":
                 return True

@@ -2,18 +2,17 @@
 
 import io
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from satdoku.deadline import NEVER
 from satdoku.encodings.cnf.formula import Clause
+from satdoku.encodings.exchange.answers import read_grid
 from satdoku.encodings.exchange.dimacs import read_dimacs
 from satdoku.errors import InputError, PuzzleError
 from satdoku.files.reading import lines_of, opened
 from satdoku.files.writing import PathLike
 from satdoku.formats.reading import load
-from satdoku.model.board import Board
 from satdoku.model.checker import check, is_solution
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
@@ -83,23 +82,6 @@ def _check_proof(clauses: list[Clause], path: Path) -> None:
     )
 
 
-def _read_solution(lines: Iterable[str], board: Board) -> Grid:
-    parts: dict[str, list[int | None]] = {"": []}
-    values = parts[""]
-    for number, line in enumerate(lines, 1):
-        for word in line.split():
-            if word.endswith(":") and word[:-1] not in parts:
-                values = parts[word[:-1]] = []
-            elif re.fullmatch(r"#|[0-9]{1,2}", word):
-                values.append(None if word == "#" else int(word))
-            else:
-                raise InputError(f"{word!r:.30} is no value, nor a new layer's name", line=number)
-    try:
-        return Grid(board, parts.pop(""), parts)
-    except PuzzleError as error:
-        raise InputError(str(error)) from None
-
-
 def _formula_lines(path: Path) -> list[str]:
     with opened(path) as stream:
         lines = list(lines_of(stream))
@@ -115,7 +97,10 @@ def _checked_solution(path: Path, puzzle: Puzzle) -> Grid | None:
     if not path.exists():
         return None
     with opened(path) as stream:
-        solution = _read_solution(lines_of(stream), puzzle.board)
+        try:
+            solution = read_grid(" ".join(lines_of(stream)), puzzle.board)
+        except PuzzleError as error:
+            raise InputError(str(error)) from None
     if not is_solution(puzzle, solution):
         raise _Rejected(f"{SOLUTION} does not solve the puzzle: {check(puzzle, solution)}")
     return solution

@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from satdoku.errors import InputError
+from satdoku.errors import InputError, PuzzleError
+from satdoku.model.board import Board
+from satdoku.model.cell import LAYER_NAME
+from satdoku.model.grid import Grid
 
 _VERDICTS = {
     "SAT": "sat",
@@ -291,6 +294,22 @@ def _read_smt(lines: list[str]) -> Values | None:
         if verdict == "sat"
     )
     return replies[0][0], list(solutions)
+
+
+def read_grid(text: str, board: Board) -> Grid:
+    """The digits, with `#` for a hole, and then each layer's values after `name=` or `name:`."""
+    first, *rest = re.split(rf"({LAYER_NAME})[=:]", text)
+    value = r"[0-9#.]" if board.values[-1] <= 9 else r"[0-9]{1,9}|[#.]"
+
+    def values(part: str) -> list[int | None]:
+        if stray := re.sub(rf"{value}|[\s,|+-]", "", part):
+            raise PuzzleError(f"{stray[0]!r} is not a value")
+        return [int(word) if word.isdecimal() else None for word in re.findall(value, part)]
+
+    layers = dict(zip(rest[::2], map(values, rest[1::2]), strict=True))
+    if len(layers) < len(rest) // 2:
+        raise PuzzleError("it gives a layer twice")
+    return Grid(board, values(first), layers)
 
 
 def read_answer(source: Iterable[str]) -> SolverAnswer:
