@@ -46,6 +46,7 @@ def _array(layer: str) -> str:
 
 
 class MiniZinc(Language):
+    REQUIRE, DEFINE, GAP = "constraint {};", ("var bool: {} = {};",), "abs({} - {})"
     _has_pieces = False
 
     @cached_property
@@ -104,12 +105,6 @@ class MiniZinc(Language):
             terms = _list(f"{name}[{r + 1},{c + 1}]" for r, c in spare)
             self.require(f"forall(place in {terms})(place = {values[0]})")
 
-    def require(self, condition: str) -> None:
-        self.body.append(folded(f"constraint {condition};"))
-
-    def define(self, name: str, condition: str) -> None:
-        self.body.append(folded(f"var bool: {name} = {condition};"))
-
     def join(self, word: str, conditions: Sequence[str]) -> str:
         return "(" + {"and": " /\\ ", "or": " \\/ "}[word].join(conditions) + ")"
 
@@ -125,9 +120,6 @@ class MiniZinc(Language):
             for weight, term in terms
         )
         return " ".join(parts).removeprefix("+ ")
-
-    def gap(self, a: str, b: str) -> str:
-        return f"abs({a} - {b})"
 
     def ones_if(self, variable: int, mask: int) -> list[str]:
         """A term for each value: with `bool2int(x in {3, 6})`, MiniZinc 2.10 loses solutions."""

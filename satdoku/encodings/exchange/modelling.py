@@ -56,6 +56,11 @@ def _measure(
 class Language(ABC):
     """Writes each constraint as an expression. A subclass supplies the language's words."""
 
+    # The forms of a constraint, a named condition, and the distance between two terms:
+    REQUIRE: str
+    DEFINE: tuple[str, ...]
+    GAP: str
+
     def __init__(
         self, puzzle: Puzzle, reduce: bool, comment: Comment, objective: Objective | None
     ) -> None:
@@ -80,12 +85,6 @@ class Language(ABC):
         """The whole model."""
 
     @abstractmethod
-    def require(self, condition: str) -> None: ...
-
-    @abstractmethod
-    def define(self, name: str, condition: str) -> None: ...
-
-    @abstractmethod
     def join(self, word: str, conditions: Sequence[str]) -> str:
         """Two or more conditions, joined by `and` or by `or`."""
 
@@ -100,9 +99,6 @@ class Language(ABC):
         """The sum of terms, each after its weight."""
 
     @abstractmethod
-    def gap(self, a: str, b: str) -> str: ...
-
-    @abstractmethod
     def ones_if(self, variable: int, mask: int) -> list[str]:
         """Terms that add up to 1 if a variable has one of these values, and else to 0."""
 
@@ -112,6 +108,9 @@ class Language(ABC):
     @abstractmethod
     def piece(self, piece: Piece) -> str: ...
 
+    def require(self, condition: str) -> None:
+        self.body.append(folded(self.REQUIRE.format(condition)))
+
     def fresh(self, stem: str) -> str:
         self._made[stem] += 1
         return f"{stem}{self._made[stem]}"
@@ -120,7 +119,9 @@ class Language(ABC):
         rest = [condition for condition in conditions if condition != idle]
         if decisive in rest:
             return decisive
-        return self.join(word, rest) if len(rest) > 1 else rest[0] if rest else idle
+        if len(rest) > 1:
+            return self.join(word, rest)
+        return rest[0] if rest else idle
 
     def every(self, conditions: Sequence[str]) -> str:
         return self._joined("and", conditions, "true", "false")
@@ -165,7 +166,8 @@ class Language(ABC):
         for rule, constraints in groupby(self.problem.constraints, lambda own: own.rule):
             self.body.append(self.comment(str(rule)))
             for constraint in constraints:
-                if (condition := self.outright(constraint)) != "true":
+                condition = self.outright(constraint)
+                if condition != "true":
                     self.require(condition)
 
     def outright(self, constraint: Constraint) -> str:
@@ -201,9 +203,9 @@ class Language(ABC):
         name, good, possible = _measure(pair.supports, ranges[first], ranges[second])
         if name == "order":
             order = _ORDERS.get(tuple(sorted(good)))
-            return self.compare(a, order, b) if order else "true" if good else "false"
+            return self.compare(a, order, b) if order else str(bool(good)).lower()
         if name == "gap":
-            return self.among(self.gap(a, b), good, possible)
+            return self.among(self.GAP.format(a, b), good, possible)
         term = self.total([(1, a), (1 if name == "sum" else -1, b)])
         return self.among(term, good, possible) if name else None
 
@@ -241,5 +243,5 @@ class Language(ABC):
                 ways.setdefault(target, []).append(way)
             reached = {state: f"{run}_{step}_{state}" for state in sorted(ways)}
             for state, name in reached.items():
-                self.define(name, self.some(ways[state]))
+                self.body += (folded(x.format(name, self.some(ways[state]))) for x in self.DEFINE)
         return reached.get(0, "false")

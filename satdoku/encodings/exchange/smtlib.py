@@ -25,6 +25,9 @@ def _times(weight: int, term: str) -> str:
 
 
 class SmtLib(Language):
+    REQUIRE, GAP = "(assert {})", "(gap {} {})"
+    DEFINE = "(declare-const {} Bool)", "(assert (= {} {}))"
+
     def cell_names(self) -> list[str]:
         return [identifier(cell).replace(":", ".") for cell in self.board.variables]
 
@@ -56,13 +59,6 @@ class SmtLib(Language):
             self.require(self.some([self.holds(cell, 1 << digit) for cell in constraint.variables]))
         return "true"
 
-    def require(self, condition: str) -> None:
-        self.body.append(folded(f"(assert {condition})"))
-
-    def define(self, name: str, condition: str) -> None:
-        self.body.append(f"(declare-const {name} Bool)")
-        self.require(_call("=", name, condition))
-
     def join(self, word: str, conditions: Sequence[str]) -> str:
         return _call(word, *conditions)
 
@@ -76,9 +72,6 @@ class SmtLib(Language):
     def total(self, terms: Sequence[tuple[int, str]]) -> str:
         parts = [_times(weight, term) for weight, term in terms]
         return _call("+", *parts) if len(parts) > 1 else parts[0]
-
-    def gap(self, a: str, b: str) -> str:
-        return _call("gap", a, b)
 
     def ones_if(self, variable: int, mask: int) -> list[str]:
         return [f"(ite {self.holds(variable, mask)} 1 0)"]
