@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 
@@ -26,25 +26,6 @@ from satdoku.solvers.base import Backend
 from satdoku.solvers.optimizing import Optimum, best_of
 from satdoku.solvers.registry import BACKENDS, choose_backend
 
-
-def shrink(puzzle: Puzzle, fails: Callable[[Puzzle], bool], deadline: Deadline) -> Puzzle:
-    """Take out one rule or given at a time while it still `fails`, or raise `OutOfTime`."""
-    start = puzzle
-    for rule in dict.fromkeys(start.rules):
-        deadline.check()
-        try:
-            fewer = puzzle.with_rules(other for other in puzzle.rules if other != rule)
-            if fails(fewer):
-                puzzle = fewer
-        except PuzzleError:  # another rule, or the objective, speaks of its layer
-            continue
-    for cell in puzzle.clues:
-        deadline.check()
-        if fails(fewer := puzzle.without(cell)):
-            puzzle = fewer
-    return puzzle if puzzle == start else shrink(puzzle, fails, deadline)
-
-
 SET_LIMIT = 30
 SHRUNK_CASES = 3
 SECONDS_PER_SHRINK_STEP = 2.0
@@ -52,7 +33,7 @@ SECONDS_PER_SHRINK = 30.0  # or five times the time limit, if that is less
 
 
 @dataclass(frozen=True)
-class Run:
+class Attempt:
     """What one solver said of one puzzle. `complete` is its claim that there is no more."""
 
     solutions: tuple[Grid, ...]
@@ -82,16 +63,16 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Case:
+class CheckedPuzzle:
     """One puzzle on every solver. `faults` says who was shown wrong, and how.
 
     `smallest` is the disagreement again on a puzzle from which nothing more can be taken.
     """
 
     puzzle: Puzzle
-    runs: dict[str, Run]
+    runs: dict[str, Attempt]
     faults: dict[str, str]
-    smallest: Case | None = None
+    smallest: CheckedPuzzle | None = None
     cut_short: bool = False  # time ran out while shrinking, so a smaller puzzle may exist
 
     @property
@@ -120,45 +101,39 @@ class Case:
         return "\n".join(lines + [f"  {name}: {fault}" for name, fault in shown.faults.items()])
 
 
-@dataclass
-class Tally:
+class Scoreboard:
     """Verdicts and times per solver, in constant memory."""
 
-    verdicts: dict[str, Counter[str]] = field(default_factory=dict)
-    total: dict[str, float] = field(default_factory=dict)
-    worst: dict[str, float] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.verdicts = defaultdict[str, Counter[str]](Counter)
+        self.total, self.worst = defaultdict[str, float](float), defaultdict[str, float](float)
 
-    def add(self, runs: Mapping[str, Run]) -> None:
+    def add(self, runs: Mapping[str, Attempt]) -> None:
         for name, run in runs.items():
-            self.verdicts.setdefault(name, Counter())[run.verdict] += 1
-            self.total[name] = self.total.get(name, 0) + run.seconds
-            self.worst[name] = max(self.worst.get(name, 0), run.seconds)
+            self.verdicts[name][run.verdict] += 1
+            self.total[name] += run.seconds
+            self.worst[name] = max(self.worst[name], run.seconds)
 
     def table(self) -> list[list[str]]:
         """A header, then a row per solver."""
+        seen = set().union(*self.verdicts.values())
         kinds = ["unique", "multiple", "none", "unknown"]
-        kinds += [
-            k for k in ("optimal", "solved", "error") if any(v[k] for v in self.verdicts.values())
-        ]
-        return [["backend", *kinds, "mean ms", "worst ms"]] + [
-            [
-                name,
-                *(str(counts[kind]) for kind in kinds),
-                f"{1000 * self.total[name] / counts.total():.2f}",
-                f"{1000 * self.worst[name]:.1f}",
-            ]
-            for name, counts in self.verdicts.items()
-        ]
+        kinds += (kind for kind in ("optimal", "solved", "error") if kind in seen)
+        rows = [["backend", *kinds, "mean ms", "worst ms"]]
+        for name, counts in self.verdicts.items():
+            mean, worst = 1000 * self.total[name] / counts.total(), 1000 * self.worst[name]
+            rows.append([name, *(str(counts[k]) for k in kinds), f"{mean:.2f}", f"{worst:.1f}"])
+        return rows
 
 
 @dataclass(frozen=True, repr=False)
 class Report(Displayable):
     """The cases of a cross-check. `status` is `agree`, `disagree` or `unknown`."""
 
-    cases: tuple[Case, ...]
+    cases: tuple[CheckedPuzzle, ...]
 
     @property
-    def disagreements(self) -> list[Case]:
+    def disagreements(self) -> list[CheckedPuzzle]:
         return [case for case in self.cases if case.faults]
 
     @property
@@ -170,10 +145,10 @@ class Report(Displayable):
         return self.status == "agree"
 
     def table(self) -> list[list[str]]:
-        tally = Tally()
+        scores = Scoreboard()
         for case in self.cases:
-            tally.add(case.runs)
-        return tally.table()
+            scores.add(case.runs)
+        return scores.table()
 
     def __repr__(self) -> str:
         rows = [f"{row[0]:<12}" + "".join(f"{x:>10}" for x in row[1:]) for row in self.table()]
@@ -181,18 +156,39 @@ class Report(Displayable):
         return "\n".join([*rows, summary, *map(str, self.disagreements[:SHRUNK_CASES])])
 
 
-def _failure(error: Exception) -> str:
-    """A crash is a finding, not the end of the run."""
-    kind = "" if isinstance(error, SolverError) else f"{type(error).__name__}: "
-    return f"failed: {kind}{error}"
+def _shrink(puzzle: Puzzle, fails: Callable[[Puzzle], bool], deadline: Deadline) -> None:
+    """Take out one rule or given at a time while it still `fails`, or raise `OutOfTime`."""
+    before = None
+    while puzzle != before:
+        before = puzzle
+        for rule in dict.fromkeys(before.rules):
+            deadline.check()
+            with suppress(PuzzleError):  # another rule, or the objective, speaks of its layer
+                fewer = puzzle.with_rules(other for other in puzzle.rules if other != rule)
+                puzzle = fewer if fails(fewer) else puzzle
+        for cell in puzzle.clues:
+            deadline.check()
+            fewer = puzzle.without(cell)
+            puzzle = fewer if fails(fewer) else puzzle
 
 
-def _beaten(run: Run, objective: Objective | None, known: dict[Grid, str]) -> str:
+def _taken(grid: Grid, puzzle: Puzzle, found: dict[Grid, None]) -> str:
+    """Add the grid to those found, or say what is wrong with it."""
+    if not is_solution(puzzle, grid):
+        return f"gave {grid}, which is no solution: {check(puzzle, grid)!s:.120}"
+    if grid in found:
+        return f"gave the solution {grid} twice"
+    found[grid] = None
+    return ""
+
+
+def _beaten(run: Attempt, objective: Objective | None, known: dict[Grid, str]) -> str:
     """How the best of the known solutions shows a run's bound to be wrong; or nothing."""
     if not objective or not known or run.optimum is None or run.optimum.bound is None:
         return ""
     best = min(known, key=lambda grid: objective.cost(grid.values))
-    if (cost := objective.cost(best.values)) >= objective.sign * run.optimum.bound:
+    cost = objective.cost(best.values)
+    if cost >= objective.sign * run.optimum.bound:
         return ""
     better = f"{best}, which {known[best]} found, has {objective.sign * cost}"
     return f"said that no value is better than {run.optimum.bound}, but {better}"
@@ -205,52 +201,41 @@ class Harness:
     timeout: float | None = None
     maximize: Weights | None = None
     minimize: Weights | None = None
+    faulty: list[Puzzle] = field(default_factory=list)  # those that were shrunk
 
     def objective(self, puzzle: Puzzle) -> Objective | None:
         return objective_if_any(puzzle.board, self.maximize, self.minimize)
 
-    def optimize(
-        self, backend: Backend, puzzle: Puzzle, objective: Objective, seconds: float
-    ) -> Run:
-        start = perf_counter()
+    def run(self, entrant: Entrant, puzzle: Puzzle, seconds: float, warm: bool) -> Attempt:
+        objective, found = self.objective(puzzle), dict[Grid, None]()
+        complete, out_of_time, fault, optimum = False, False, "", None
+        deadline, start = Deadline(seconds), perf_counter()
         try:
-            found = best_of(puzzle, objective, backend, Deadline(seconds))
-        except Exception as error:
-            return Run((), False, perf_counter() - start, fault=_failure(error))
-        status, grids = found.finding or found.status, (found.solution,) if found.solution else ()
-        return Run(grids, status == "none", perf_counter() - start, status == "unknown", "", found)
-
-    def run(self, entrant: Entrant, puzzle: Puzzle, seconds: float, warm: bool = True) -> Run:
-        if (objective := self.objective(puzzle)) and isinstance(entrant, Backend):
-            return self.optimize(entrant, puzzle, objective, seconds)
-        found: dict[Grid, None] = {}
-        complete = out_of_time = False
-        fault, deadline, start = "", Deadline(seconds), perf_counter()
-        try:
-            with closing(grids_of(entrant, puzzle, deadline, warm)) as grids:
-                while len(found) < max(self.limit, 2) and not fault:
-                    grid = next(grids)
-                    if not is_solution(puzzle, grid):
-                        fault = f"gave {grid}, which is no solution: {check(puzzle, grid)!s:.120}"
-                    elif grid in found:
-                        fault = f"gave the solution {grid} twice"
-                    else:
-                        found[grid] = None
+            if objective and isinstance(entrant, Backend):
+                optimum = best_of(puzzle, objective, entrant, deadline)
+                found = dict.fromkeys([optimum.solution] if optimum.solution else [])
+                status = optimum.finding or optimum.status
+                complete, out_of_time = status == "none", status == "unknown"
+            else:
+                with closing(grids_of(entrant, puzzle, deadline, warm)) as grids:
+                    while len(found) < max(self.limit, 2) and not fault:
+                        fault = _taken(next(grids), puzzle, found)
         except StopIteration as end:
             complete = end.value
         except OutOfTime:
             out_of_time = True
-        except Exception as error:
-            fault = _failure(error)
-        return Run(tuple(found), complete, perf_counter() - start, out_of_time, fault)
+        except Exception as error:  # a crash is a finding, not the end of the run
+            kind = "" if isinstance(error, SolverError) else f"{type(error).__name__}: "
+            fault = f"failed: {kind}{error}"
+        return Attempt(tuple(found), complete, perf_counter() - start, out_of_time, fault, optimum)
 
-    def run_all(self, puzzle: Puzzle, warm: bool) -> dict[str, Run]:
+    def run_all(self, puzzle: Puzzle, warm: bool) -> dict[str, Attempt]:
         """Each solver in turn gets an equal share of the time that is left.
 
         A function cannot be stopped, so what it takes beyond its share is not charged to the rest.
         """
         left = math.inf if self.timeout is None else self.timeout
-        runs: dict[str, Run] = {}
+        runs: dict[str, Attempt] = {}
         for name, entrant in self.entrants.items():
             if isinstance(entrant, Backend):
                 entrant.prepare()
@@ -259,7 +244,7 @@ class Harness:
             left -= min(runs[name].seconds, share)
         return runs
 
-    def compare(self, puzzle: Puzzle, warm: bool = True) -> Case:
+    def compare(self, puzzle: Puzzle, warm: bool = True) -> CheckedPuzzle:
         """Every grid that counts has been checked, so whoever lacks one is the one in the wrong."""
         runs = self.run_all(puzzle, warm)
         known = {grid: name for name, run in runs.items() for grid in run.solutions}
@@ -273,10 +258,18 @@ class Harness:
                 faults[name] = f"found {found}, and missed {lost[0]}, which {known[lost[0]]} found"
             elif fault := _beaten(run, self.objective(puzzle), known):
                 faults[name] = fault
-        return Case(puzzle, runs, faults)
+        return CheckedPuzzle(puzzle, runs, faults)
 
-    def shrunk(self, case: Case) -> Case:
-        """The case with `smallest` set: givens and rules go while the same solver stays wrong.
+    def checked(self, puzzle: Puzzle) -> CheckedPuzzle:
+        """The first few disagreements come with their `smallest`."""
+        case = self.compare(puzzle)
+        if not case.faults or len(self.faulty) >= SHRUNK_CASES:
+            return case
+        self.faulty.append(puzzle)
+        return replace(case, smallest=self._smallest(case))
+
+    def _smallest(self, case: CheckedPuzzle) -> CheckedPuzzle:
+        """Givens and rules go while the same solver stays wrong.
 
         Fresh searches are used where they show the fault, so that the result can be replayed.
         """
@@ -295,21 +288,18 @@ class Harness:
 
         seconds = min(SECONDS_PER_SHRINK, 5 * (self.timeout or SECONDS_PER_SHRINK))
         try:
-            shrink(case.puzzle.as_read(), fails, Deadline(seconds))
+            _shrink(case.puzzle.as_read(), fails, Deadline(seconds))
         except OutOfTime:
             cut_short = True
-        return replace(case, smallest=replace(best, cut_short=cut_short))
+        return replace(best, cut_short=cut_short)
 
 
 def gather(
-    backends: Iterable[str | Backend] | None, solvers: Mapping[str, Entrant | str] | None
+    backends: Iterable[str | Backend], solvers: Iterable[tuple[str, Entrant | str]]
 ) -> dict[str, Entrant]:
+    """Each under a name of its own."""
     entrants: dict[str, Entrant] = {}
-    chosen = BACKENDS if backends is None else listed(backends)
-    named: list[tuple[str, Entrant | str]] = [(b.name, b) for b in map(choose_backend, chosen)]
-    if not isinstance(solvers, Mapping | None):
-        raise OptionError('give each solver a name, as in solvers={"mine": function}')
-    for name, entrant in named + list((solvers or {}).items()):
+    for name, entrant in [*((b.name, b) for b in map(choose_backend, backends)), *solvers]:
         if not (isinstance(entrant, str | Command | Backend) or callable(entrant)):
             raise OptionError(f"the solver {name} is no function, command or Backend")
         label, number = name, 1
@@ -342,13 +332,11 @@ def crosscheck(
     """
     limit = whole_number("a limit", limit, least=1)
     Deadline(timeout)  # refuses a bad one
-    harness = Harness(gather(backends, solvers), limit, timeout, maximize, minimize)
-    cases, shrunk = [], 0
-    for puzzle in to_puzzles(puzzles):
-        case = harness.compare(puzzle)
-        if case.faults and shrunk < SHRUNK_CASES:
-            case, shrunk = harness.shrunk(case), shrunk + 1
-        cases.append(case)
+    if not isinstance(solvers, Mapping | None):
+        raise OptionError('give each solver a name, as in solvers={"mine": function}')
+    entrants = gather(BACKENDS if backends is None else listed(backends), (solvers or {}).items())
+    harness = Harness(entrants, limit, timeout, maximize, minimize)
+    cases = tuple(map(harness.checked, to_puzzles(puzzles)))
     if not cases:
         raise OptionError("there are no puzzles to check")
-    return Report(tuple(cases))
+    return Report(cases)

@@ -1,117 +1,37 @@
 """Testing a rule: `holds` against `lower`, on all grids or all that differ to the rule."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice, product
+from itertools import islice
 from random import Random
-from typing import Any
 
 from satdoku.arguments import PuzzleLike, to_puzzle
 from satdoku.deadline import NEVER
 from satdoku.display import Displayable
 from satdoku.errors import OptionError
 from satdoku.harness.participants import grids_of
-from satdoku.harness.sampling import MOST_FILLINGS, filling_count, fillings, sample, unchecked_grid
+from satdoku.harness.sampling import (
+    MOST_FILLINGS,
+    filling_count,
+    fillings,
+    representatives,
+    sample,
+    solver_of,
+)
 from satdoku.model.board import Board
-from satdoku.model.cell import Cell, digits_of
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule
 from satdoku.options import listed
 from satdoku.solvers.base import Backend
 from satdoku.solvers.registry import get_backend
-from satdoku.solvers.sat.backend import Sat
 from satdoku.solvers.sat.cores import Switchboard
 from satdoku.solvers.solving import solutions
 
 MOST_GRIDS = 5000  # that a backend is asked to list
 SPOT_CHECKS = 4  # beyond that: how many kept grids it is asked about, and how many broken ones
-MOST_SEARCHES = 10_000  # for solutions of the base; four cells of a 9x9 grid take 6,561
-
-
-class _Watched(Sequence[Any]):
-    """A grid's values. `read` holds the indices of those that were asked for."""
-
-    def __init__(self, values: tuple[Any, ...]) -> None:
-        self.values, self.read = values, set[int]()
-
-    def __len__(self) -> int:
-        return len(self.values)
-
-    def __getitem__(self, key: Any) -> Any:
-        asked = range(len(self))[key]
-        self.read.update(asked if isinstance(asked, range) else [asked])
-        return self.values[key]
-
-    def __eq__(self, other: object) -> bool:
-        return bool(self[:] == other)
-
-    def __hash__(self) -> int:
-        return hash(self[:])
-
-
-def _representatives(
-    puzzle: Puzzle, base: Puzzle, solutions: list[Grid] | None
-) -> list[Grid] | None:
-    """A grid for each way to fill the own cells of the rule that `puzzle` adds to `base`.
-
-    They are the cells that `lower` names and that `holds` is seen to read, whatever the rule
-    declares. So all grids that agree in them fare alike. None if there are too many ways.
-    `solutions` are all those of the base, if they are known.
-    """
-    board, rule = puzzle.board, puzzle.rules[-1]
-    if any(layer.regions for layer in board.layers):  # a region's label depends on other cells
-        return None
-    own = {x for part in rule.lower(board) for x in part.cells if isinstance(x, Cell)}
-    while True:
-        old = [cell for cell in base.board.variables if cell in own]
-        new = [board.index(cell) for cell in own if cell not in base.board]
-        if solutions is None:
-            domains = base.domains()
-            choices = {cell: digits_of(domains[base.board.index(cell)]) for cell in old}
-            ways, grids = math.prod(map(len, choices.values())), _searched(base, choices)
-        else:
-            distinct = {tuple(grid[cell] for cell in old): grid for grid in solutions}
-            ways, grids = len(distinct), iter(distinct.values())
-        each = math.prod(board.ranges[i].bit_count() for i in new)
-        if ways > MOST_SEARCHES or ways * each > MOST_FILLINGS:
-            return None
-        found = []
-        for grid in chain.from_iterable(fillings(_full(start, board), new) for start in grids):
-            watched = _Watched(grid.values)
-            rule.holds(unchecked_grid(board, watched))
-            if more := {board.variables[i] for i in watched.read} - own:
-                own |= more
-                break
-            found.append(grid)
-        else:
-            return found
-
-
-def _full(grid: Grid, board: Board) -> Grid:
-    """With the least value in each variable that the rule adds."""
-    both = zip(board.variables, board.ranges, strict=True)
-    return Grid.of_values(board, [grid[x] if x in grid.board else digits_of(m)[0] for x, m in both])
-
-
-def _solver(puzzle: Puzzle) -> Switchboard:
-    """With every given, rule and list of candidates on."""
-    solver = Switchboard(puzzle, Sat(), NEVER)
-    for switch in *solver.givens.values(), *solver.rules.values(), *solver.lists.values():
-        solver.add([switch])
-    return solver
-
-
-def _searched(base: Puzzle, choices: dict[Cell, tuple[int, ...]]) -> Iterator[Grid]:
-    """One solution for each combination of these values that has any."""
-    with _solver(base) as solver:
-        literals = ([solver.literal(cell, x) for x in values] for cell, values in choices.items())
-        for assumptions in product(*literals):
-            if solver.allows(assumptions):
-                yield solver.wiring.formula.decode(solver.model)
 
 
 @dataclass(frozen=True)
@@ -195,11 +115,12 @@ def check_rule(
     added = [i for i, cell in enumerate(board.variables) if cell not in base.board]
     if len(grids) <= min(MOST_GRIDS, MOST_FILLINGS // filling_count(board, added)):
         kept = [(g, holds(g)) for grid in grids for g in fillings(grid.on(board), added)]
-        if len(expected := [grid for grid, fits in kept if fits]) <= MOST_GRIDS:
+        expected = [grid for grid, fits in kept if fits]
+        if len(expected) <= MOST_GRIDS:
             status, wrong = _compared(puzzle, expected, chosen)
             return RuleCheck(puzzle, status, len(expected), len(kept), wrong)
-    few = _representatives(puzzle, base, grids if len(grids) <= MOST_GRIDS else None)
-    with _solver(puzzle) as solver:
+    few = representatives(puzzle, base, grids if len(grids) <= MOST_GRIDS else None)
+    with solver_of(puzzle) as solver:
         found = _one_by_one(solver, sample(solver, base, added) if few is None else few, chosen)
     if few is None:
         return replace(found, status="unknown" if found else found.status, sampled=True)

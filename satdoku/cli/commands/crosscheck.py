@@ -4,7 +4,7 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -28,7 +28,14 @@ from satdoku.cli.output import emit, print_table
 from satdoku.cli.question import Answer, Question, ask
 from satdoku.formats.record import Record
 from satdoku.formats.writing import puzzle_line
-from satdoku.harness.crosschecking import SET_LIMIT, SHRUNK_CASES, Case, Harness, Tally, gather
+from satdoku.harness.crosschecking import (
+    SET_LIMIT,
+    SHRUNK_CASES,
+    CheckedPuzzle,
+    Harness,
+    Scoreboard,
+    gather,
+)
 from satdoku.harness.participants import Command, Entrant
 from satdoku.harness.random_cases import UNMADE, random_records
 from satdoku.model.puzzle import Puzzle
@@ -38,7 +45,7 @@ from satdoku.solvers.programs import split_command
 from satdoku.solvers.registry import BACKENDS
 
 
-def _verdicts(case: Case) -> str:
+def _verdicts(case: CheckedPuzzle) -> str:
     verdicts = {
         name: f"optimal at {run.optimum.value}" if run.optimum else run.verdict
         for name, run in case.runs.items()
@@ -57,12 +64,11 @@ def _verdicts(case: Case) -> str:
 class Crosscheck(Question):
     harness: Harness
     flags: list[str]
-    shrunk: list[Puzzle] = field(default_factory=list)
 
     def ask(self, puzzle: Puzzle, record: Record, work: Counter[str]) -> Answer:
         if UNMADE in record.warnings:
             return Answer("unknown", {})
-        case = self.harness.compare(puzzle)
+        case = self.harness.checked(puzzle)
         fields: dict[str, Any] = {
             "backends": case.verdicts,
             "solution": next((r.solutions[0] for r in case.runs.values() if r.solutions), None),
@@ -74,10 +80,7 @@ class Crosscheck(Question):
         brief = f"{case.status}: {_verdicts(case)}"
         if not case.faults:
             return Answer(case.status, fields, brief, extra=(case.runs, ""), reason=case.reason)
-        smallest = case
-        if len(self.shrunk) < SHRUNK_CASES:
-            self.shrunk.append(puzzle)
-            smallest = self.harness.shrunk(case).smallest or case
+        smallest = case.smallest or case
         replay = shlex.join(["satdoku", "crosscheck", puzzle_line(smallest.puzzle), *self.flags])
         fields |= {"faults": case.faults, "smallest": smallest.puzzle.givens, "replay": replay}
         story = [
@@ -120,13 +123,12 @@ def _flags(**values: Any) -> list[str]:
 def _harness(**values: Any) -> dict[str, Any]:
     commands = [Command(text) for text in values["external"]]
     commands += [Command(text, all_solutions=True) for text in values["external_all"]]
-    own: dict[str, Entrant | str] = {}
-    for number, command in enumerate(commands, 1):
-        name = os.path.basename(split_command(command.command)[0])
-        own[f"{name}-{number}" if name in own else name] = command
+    own: list[tuple[str, Entrant]] = [
+        (os.path.basename(split_command(each.command)[0]), each) for each in commands
+    ]
     names = [name.strip() for name in (values["backends"] or ",".join(BACKENDS)).split(",")]
     if "compiled" in names:
-        own["compiled"] = Backtrack(compiled=True)
+        own.append(("compiled", Backtrack(compiled=True)))
     backends = tuned(
         [n for n in names if n != "compiled"], given(**{key: values[key] for key in TUNING})
     )
@@ -198,19 +200,19 @@ def crosscheck(
         inputs = WithRandomCases(
             inputs.arguments, inputs.hints, random, cases, as_read=inputs.as_read
         )
-    tally = Tally()
+    scores = Scoreboard()
     stories: list[str] = []
 
     def note(reply: Reply) -> None:
         runs, story = reply.extra or ({}, "")
-        tally.add(runs)
+        scores.add(runs)
         if story and len(stories) < SHRUNK_CASES:
             stories.append(story)
 
     status = ask(Crosscheck(**setup, **settings), inputs, batch, watch=note)
-    if tally.verdicts and not settings["as_json"]:
+    if scores.verdicts and not settings["as_json"]:
         emit("")
-        print_table(tally.table())
+        print_table(scores.table())
         for story in stories:
             emit(f"\n{story}")
     return status
