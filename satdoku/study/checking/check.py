@@ -1,19 +1,23 @@
 """Proving an encoding right, and measuring how strongly it propagates."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 from satdoku.deadline import Deadline
 from satdoku.display import Displayable
-from satdoku.encodings.cnf.formula import Clause
+from satdoku.encodings.cnf.formula import Clause, Formula
 from satdoku.encodings.cnf.options import CnfOptions
 from satdoku.errors import OptionError, OutOfTime
 from satdoku.model.cell import listed_in_words
 from satdoku.options import listed, require_known, whole_number
+from satdoku.solvers.sat.cores import fewest_to_drop
+from satdoku.solvers.sat.engine import PysatEngine
+from satdoku.study.acceptance import Models, rejected, to_blame
+from satdoku.study.audit import audit
 from satdoku.study.checking import cases
-from satdoku.study.checking.correctness import has_one_model, smallest_fault
-from satdoku.study.checking.specification import Case, Row, is_boolean
+from satdoku.study.checking.specification import Case, Row, is_boolean, no_row, setting, some_row
 from satdoku.study.checking.strength import (
     BOARD_LEVELS,
     LEVELS,
@@ -147,6 +151,89 @@ def _method_cases(
         found.notes.append(f"left out: {left_out} cases that {who} leaves to another method")
 
 
+class _Fault(NamedTuple):
+    status: str
+    row: Row  # an input with no value, or with several, has a frozenset of them
+    blame: tuple[Clause, ...] = ()
+
+
+def _row_of(held: Iterable[Sequence[Any]]) -> Row:
+    return tuple(values[0] if len(values) == 1 else frozenset(values) for values in held)
+
+
+def _size(case: Case, row: Row) -> tuple[int, list[int]]:
+    """Few true Booleans come first, and then early values."""
+    both = zip(case.cells, row, strict=True)
+    places = [[*cell, value].index(value) for cell, value in both]
+    return sum(value is True for value in row), places
+
+
+def _too_tight(case: Case, deadline: Deadline) -> _Fault | None:
+    clauses = [*case.clauses, *case.later]
+    with Models(some_row(case, deadline), case.inputs, deadline) as source:
+        if rejected(clauses, source) is None:
+            return None
+    with PysatEngine(clauses, deadline) as engine:
+        rows = sorted(case.rows, key=lambda row: _size(case, row))
+        row = next(row for row in rows if not engine.solve([*case.literals(row)], deadline))
+    blame = to_blame(dict(enumerate(clauses)), frozenset(case.literals(row)), deadline)
+    return _Fault("too_tight", row, tuple(clauses[i] for i in blame))
+
+
+def _too_loose(case: Case, deadline: Deadline) -> _Fault | None:
+    wrong = no_row(case.cells, case.rows, lambda x: [-x], case.numbers(), deadline)
+    clauses = [*case.clauses, *case.later, *wrong]
+    with PysatEngine(clauses, deadline) as engine:
+        if not engine.solve((), deadline):
+            return None
+        false = [cell[False] for cell in case.cells if is_boolean(cell)]
+        dropped = fewest_to_drop(clauses, false, deadline) if false else None
+        assumed = set(false).difference(dropped or ())
+        for cell in case.cells:
+            tried = (assumed | setting(cell, value) for value in cell)
+            assumed = next((more for more in tried if engine.solve([*more], deadline)), assumed)
+        engine.solve([*assumed], deadline)
+        true = set(engine.model)
+    literals = {x if x in true else -x for x in case.inputs}
+    held = ([value for value, x in cell.items() if x in literals] for cell in case.cells)
+    return _Fault("too_loose", _row_of(held))
+
+
+def _audited(formula: Formula, deadline: Deadline) -> _Fault | None:
+    found = audit(formula, timeout=deadline.left)
+    if found.accepted:
+        return _Fault("too_loose", _row_of(found.accepted))
+    if found.rejected:
+        blame = tuple(formula.clauses[index] for index in found.blame)
+        return _Fault("too_tight", tuple(found.rejected.digits), blame)
+    if not found:
+        raise OutOfTime
+    return None
+
+
+def _smallest_fault(case: Case, deadline: Deadline) -> _Fault | None:
+    """None if it is proved that the clauses allow just the rows."""
+    if case.formula and not case.rows:
+        return _audited(case.formula, deadline)
+    faults = filter(None, [_too_loose(case, deadline), _too_tight(case, deadline)])
+    return min(faults, key=lambda fault: _size(case, fault.row), default=None)
+
+
+def _has_one_model(case: Case, deadline: Deadline) -> bool:
+    """Whether two copies of the clauses that share their inputs must agree on all the rest."""
+    new = case.numbers()
+    twins = {x: new() for x in sorted(set(map(abs, chain(*case.clauses))) - case.inputs)}
+    signed = twins | {-x: -twin for x, twin in twins.items()}
+    copy = [[signed.get(x, x) for x in clause] for clause in case.clauses]
+    with PysatEngine(case.clauses + copy, deadline) as engine:
+        for x, twin in twins.items():
+            if engine.solve([x, -twin], deadline):
+                return False
+            engine.add([-x, twin])
+            engine.add([x, -twin])
+    return True
+
+
 def strongest(levels: set[str]) -> str:
     return next((level for level in LEVELS + BOARD_LEVELS if level in levels), "nothing")
 
@@ -156,7 +243,7 @@ def examine(tried: Iterable[Case], found: EncodingCheck, deadline: Deadline) -> 
     proved = []
     try:
         for case in tried:
-            if fault := smallest_fault(case, deadline):
+            if fault := _smallest_fault(case, deadline):
                 found.status, found.case = fault.status, case
                 found.counterexample, found.blame = fault.row, fault.blame
                 return found
@@ -165,7 +252,7 @@ def examine(tried: Iterable[Case], found: EncodingCheck, deadline: Deadline) -> 
         if not proved:
             return found
         found.status = "correct"
-        found.one_model = all(has_one_model(case, deadline) for case in proved)
+        found.one_model = all(_has_one_model(case, deadline) for case in proved)
         common = set(LEVELS + BOARD_LEVELS)
         for case in proved:
             levels = levels_reached(case, deadline)
@@ -207,7 +294,8 @@ def check_encoding(
         )
 
     def only_case() -> Iterator[Case]:
-        yield (case := cases.given_case(clauses, inputs, holds, deadline))
+        case = cases.given_case(clauses, inputs, holds, deadline)
+        yield case
         found.sizes = (len(case.cells),)
 
     return examine(only_case(), found, deadline)
