@@ -41,7 +41,7 @@ from satdoku.solvers.readable.steps import ClauseStep, ImplicationGraph
 from satdoku.solvers.solving import Verdict
 from satdoku.study.audit import Audit
 from satdoku.study.checking.check import EncodingCheck
-from satdoku.study.comparison import Comparison
+from satdoku.study.experiment.summary import Comparison
 from satdoku.study.relaxation import Relaxation
 
 STEPS_SHOWN = 8

@@ -3,84 +3,21 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from satdoku.arguments import PuzzleLike, to_puzzles
 from satdoku.deadline import Deadline
-from satdoku.display import Displayable
 from satdoku.errors import InputError, OptionError, SolverError, UnreadRules
 from satdoku.files.writing import PathLike
 from satdoku.model.puzzle import Puzzle
 from satdoku.options import whole_number
 from satdoku.solvers.base import Backend
 from satdoku.solvers.solving import unread_reason
-from satdoku.study.experiment.cactus import cactus, require_plot, save
-from satdoku.study.experiment.configurations import checksums, crossed, short_names
-from satdoku.study.experiment.run import VERDICTS, Run, Trial, puzzle_id, runs_of, versions
+from satdoku.study.experiment.configurations import checksums, crossed
+from satdoku.study.experiment.run import PlannedRun, Run, puzzle_id, runs_of, versions
 from satdoku.study.experiment.runs_file import RunsFile
-from satdoku.study.experiment.summary import Measurement, measurement, notes_on, tables_of
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-
-@dataclass(frozen=True, repr=False)
-class Comparison(Displayable):
-    """`rows` has a `Measurement` per configuration, and `runs` a `Run` per puzzle, configuration
-    and repeat. `pandas.DataFrame` takes either."""
-
-    rows: tuple[Measurement, ...]
-    runs: tuple[Run, ...] = ()
-
-    def __iter__(self) -> Iterator[Measurement]:
-        return iter(self.rows)
-
-    def tables(self) -> list[list[list[str]]]:
-        """As texts under a header: the sizes and means, and if anything was solved, the times."""
-        return tables_of(self.rows, list(self._named()))
-
-    def _named(self) -> dict[str, list[Run]]:
-        groups = _grouped(self.runs)
-        names = [row.configuration for row in self.rows]
-        return dict(zip(short_names(names), (groups[name] for name in names), strict=True))
-
-    @property
-    def notes(self) -> list[str]:
-        """Which figures are only bounds, and where a choice did not fit a constraint."""
-        return list(notes_on(self.rows, self._named()))
-
-    def plot(self, path: PathLike | None = None) -> "Figure":
-        """The cactus plot as a matplotlib figure. It is also saved, if there is a `path`."""
-        require_plot(path)
-        first = self.rows[0]
-        if first.median is None:
-            raise OptionError("nothing was solved, so there are no times to plot")
-        times = {
-            name: [run.seconds or 0 for run in runs if run.status in VERDICTS]
-            for name, runs in self._named().items()
-        }
-        what = "puzzles" if first.runs == first.puzzles else "runs"
-        figure = cactus(times, first.runs, first.timeout, what)
-        if path is not None:
-            save(figure, path)
-        return figure
-
-    def __repr__(self) -> str:
-        return "\n\n".join(filter(None, [*map(_aligned, self.tables()), "\n".join(self.notes)]))
-
-
-def _aligned(table: list[list[str]]) -> str:
-    widths = [max(11, *map(len, column)) for column in zip(*table, strict=True)]
-    return "\n".join(" " + " ".join(map(str.rjust, row, widths)) for row in table)
-
-
-def _grouped(runs: Iterable[Run]) -> defaultdict[str, list[Run]]:
-    groups = defaultdict[str, list[Run]](list)
-    for run in runs:
-        groups[run.configuration].append(run)
-    return groups
+from satdoku.study.experiment.summary import Comparison, by_configuration, measurement
 
 
 def _limit(seconds: float | None) -> float | None:
@@ -126,7 +63,7 @@ class Experiment:
         self.file = None if runs is None else RunsFile(runs)
         self.made = defaultdict[int, list[Run]](list)
 
-    def _trials(self, number: int, puzzle: Puzzle) -> Iterator[Trial]:
+    def _trials(self, number: int, puzzle: Puzzle) -> Iterator[PlannedRun]:
         """Configurations take turns, so that drift hits them all."""
         if self.solve and (reason := unread_reason(puzzle, Deadline(self.timeout))):
             raise UnreadRules(f"unknown: puzzle {number}: {reason}")
@@ -146,9 +83,9 @@ class Experiment:
                     "versions": ", ".join([versions(), *checksums(backend)]),
                     "run_seed": None if self.seed is None else drawn,
                 }
-                yield Trial(puzzle, backend, self.solve, row)
+                yield PlannedRun(puzzle, backend, self.solve, row)
 
-    def plan(self, puzzles: Iterable[Puzzle]) -> list[Trial]:
+    def plan(self, puzzles: Iterable[Puzzle]) -> list[PlannedRun]:
         """The trials that the file lacks. Its runs are kept."""
         waiting = {
             (number, trial.row["configuration"], trial.row["repeat"]): trial
@@ -192,11 +129,11 @@ class Experiment:
 
     def result(self) -> Comparison:
         runs = tuple(run for number in sorted(self.made) for run in self.made[number])
-        groups = _grouped(runs)
+        groups = by_configuration(runs)
         return Comparison(tuple(measurement(groups[name]) for name in self.configurations), runs)
 
 
-def _difference(run: Run, trial: Trial | None) -> str | None:
+def _difference(run: Run, trial: PlannedRun | None) -> str | None:
     if trial is None:
         return "this one is not asked for, or is there twice"
     if (run.seconds is not None) != trial.solve:

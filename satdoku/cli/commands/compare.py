@@ -22,11 +22,11 @@ from satdoku.cli.output import (
 )
 from satdoku.files.writing import csv_line
 from satdoku.solvers.registry import NAMES, OPTIONS
-from satdoku.study.comparison import Comparison, Experiment
+from satdoku.study.comparison import Experiment
 from satdoku.study.experiment.cactus import require_plot
 from satdoku.study.experiment.configurations import CHOICES
-from satdoku.study.experiment.run import Trial, runs_of
-from satdoku.study.experiment.summary import Measurement
+from satdoku.study.experiment.run import PlannedRun, runs_of
+from satdoku.study.experiment.summary import Comparison, Measurement
 
 
 def _repeated(name: str, choices: Sequence[str], help: str = "Repeat it.") -> Decorator:
@@ -46,7 +46,7 @@ def _flags() -> Iterator[Decorator]:
         yield _repeated(name, CHOICES[name].choices, help) if name in CHOICES else TUNING[name]
 
 
-def _carry_out(experiment: Experiment, trials: list[Trial], batch: Batch) -> None:
+def _carry_out(experiment: Experiment, trials: list[PlannedRun], batch: Batch) -> None:
     if experiment.file and experiment.made:
         kept = sum(map(len, experiment.made.values()))
         tell(f"going on after {kept:,} runs, from {experiment.file.path}")

@@ -29,7 +29,7 @@ from satdoku.solvers.loop import confirm_no_more, drain
 from satdoku.solvers.sat.backend import Sat, SatSearch
 from satdoku.solvers.sat.engine import ExternalEngine, Timing, solver_command
 from satdoku.study.experiment.configurations import columns_of, with_columns
-from satdoku.study.experiment.shuffling import Shuffle, ShuffledEngine, disguised
+from satdoku.study.experiment.shuffling import disguised, shuffled
 from satdoku.study.propagation import strength
 
 VERDICTS = "none", "unique", "multiple"
@@ -112,7 +112,7 @@ def _start_up(backend: Sat) -> float:
 
 
 @dataclass
-class Trial:
+class PlannedRun:
     """A run that is still to be made. `row` starts with the fields that are known beforehand, and
     is filled in along the way, so that a run that is cut short keeps what it measured."""
 
@@ -195,14 +195,13 @@ class Trial:
         self.row |= {"variables": formula.variables, "clauses": len(formula.clauses)}
         if not self.solve:
             return None
-        shuffle = None
         if seed := self.row["run_seed"]:
-            self.row["shuffled"], shuffle = "formula", Shuffle(formula.clauses, seed, deadline)
+            self.row["shuffled"], formula = "formula", shuffled(formula, seed, deadline)
         with self._timing("build_seconds"):
-            engine = backend.engine((shuffle or formula).clauses, deadline)
+            engine = backend.engine(formula.clauses, deadline)
         if isinstance(engine, ExternalEngine):
             self.outside = engine.times
-        return SatSearch(formula, ShuffledEngine(engine, shuffle) if shuffle else engine, deadline)
+        return SatSearch(formula, engine, deadline)
 
     def _other_search(self, deadline: Deadline) -> Search:
         backend = self.backend
@@ -229,6 +228,6 @@ class Trial:
         row["status"] = VERDICTS[row["solutions"]]
 
 
-def runs_of(trials: list[Trial]) -> list[Run]:
+def runs_of(trials: list[PlannedRun]) -> list[Run]:
     """Each is made on a copy, so that its formula is freed when the run ends."""
     return [replace(trial).made() for trial in trials]

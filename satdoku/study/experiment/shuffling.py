@@ -1,18 +1,16 @@
 """The same question in another guise, so that repeats show how much of a time is luck."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
-from satdoku.deadline import NEVER, Deadline
-from satdoku.encodings.cnf.formula import Clause
+from satdoku.deadline import Deadline
+from satdoku.encodings.cnf.formula import Formula
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
 from satdoku.solvers.base import Backend
 from satdoku.solvers.cpsat import CpSat
 from satdoku.solvers.ilp import Ilp
-from satdoku.solvers.sat.engine import CLAUSES_PER_SLICE, Engine
 
 SEED_SETTINGS = {
     "cpsat": "random_seed",
@@ -21,44 +19,28 @@ SEED_SETTINGS = {
 }
 
 
-class Shuffle:
-    """A formula with its variables renumbered and its clauses in another order."""
+def shuffled(formula: Formula, seed: int, deadline: Deadline) -> Formula:
+    """With its variables renumbered and its clauses in another order. Only for solving."""
+    random, waiting, clauses = Random(seed), list(formula.clauses), []
+    old = sorted({abs(literal) for clause in waiting for literal in clause})
+    new = dict(zip(old, random.sample(old, len(old)), strict=True))
+    new |= {-before: -after for before, after in new.items()}
+    for last in deadline.watching(
+        reversed(range(len(waiting)))
+    ):  # `shuffle` would not see the clock
+        drawn = int(random.random() * (last + 1))
+        clauses.append(sorted(map(new.__getitem__, waiting[drawn]), key=abs))
+        waiting[drawn] = waiting[last]
 
-    def __init__(self, clauses: Sequence[Clause], seed: int, deadline: Deadline) -> None:
-        random = Random(seed)
-        old = sorted({abs(literal) for clause in clauses for literal in clause})
-        self.to_new = dict(zip(old, random.sample(old, len(old)), strict=True))
-        self.to_new |= {-before: -after for before, after in self.to_new.items()}
-        self.to_old = {after: before for before, after in self.to_new.items()}
-        self.clauses: list[Clause] = []
-        rename, waiting = self.to_new.__getitem__, list(clauses)
-        for last in reversed(range(len(waiting))):  # `random.shuffle` would not see the clock
-            if last % CLAUSES_PER_SLICE == 0:
-                deadline.check()
-            drawn = int(random.random() * (last + 1))
-            self.clauses.append(sorted(map(rename, waiting[drawn]), key=abs))
-            waiting[drawn] = waiting[last]
+    def renamed(literals: Iterable[int]) -> list[int]:
+        return [new.get(x, x) for x in literals]
 
-
-class ShuffledEngine(Engine):
-    """A solver that holds a shuffled formula, and speaks in the numbers of the original."""
-
-    def __init__(self, engine: Engine, shuffle: Shuffle) -> None:
-        self.engine, self.to_new, self.to_old = engine, shuffle.to_new, shuffle.to_old
-
-    def add(self, clause: Sequence[int]) -> None:
-        self.engine.add([self.to_new.get(x, x) for x in clause])
-
-    def solve(self, assumptions: Sequence[int] = (), deadline: Deadline = NEVER) -> bool:
-        if found := self.engine.solve([self.to_new.get(x, x) for x in assumptions], deadline):
-            self.model = sorted((self.to_old.get(x, x) for x in self.engine.model), key=abs)
-        return found
-
-    def stats(self) -> Counter[str]:
-        return self.engine.stats()
-
-    def close(self) -> None:
-        self.engine.close()
+    cubes = [{value: tuple(renamed(cube)) for value, cube in own.items()} for own in formula.cubes]
+    later = []
+    for cuts in formula.later:
+        members = {cell: new.get(x, x) for cell, x in cuts.members.items()}
+        later.append(cuts._replace(members=members, guard=renamed(cuts.guard)))
+    return replace(formula, clauses=clauses, cubes=cubes, later=later, standard=False)
 
 
 def _equivalent(puzzle: Puzzle, random: Random) -> Puzzle:

@@ -2,15 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from dataclasses import dataclass
 from operator import attrgetter
 from statistics import fmean, median
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from satdoku.display import Displayable
 from satdoku.encodings.cnf.options import METHODS
+from satdoku.errors import OptionError
+from satdoku.files.writing import PathLike
 from satdoku.solvers.sat.engine import DEFAULT_SOLVER
-from satdoku.study.experiment.configurations import COLUMNS, with_columns
-from satdoku.study.experiment.run import VERDICTS, Run
+from satdoku.study.experiment.cactus import cactus, require_plot, save
+from satdoku.study.experiment.configurations import COLUMNS, short_names, with_columns
+from satdoku.study.experiment.run import SIZES, VERDICTS, Run
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @with_columns
@@ -56,13 +63,13 @@ class Measurement(NamedTuple):
     pair_probing_out_of_time: int
 
 
-def _mean(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
+def _mean(runs: Iterable[Run], field: str) -> float | None:
+    known = [value for value in map(attrgetter(field), runs) if value is not None]
     return fmean(known) if known else None
 
 
-def _size(values: Iterable[int | None]) -> float | None:
-    mean = _mean(values)
+def _size(runs: Iterable[Run], field: str) -> float | None:
+    mean = _mean(runs, field)
     return int(mean) if mean is not None and mean.is_integer() else mean
 
 
@@ -75,40 +82,46 @@ def _charged(runs: Sequence[Run], limits: int) -> list[float]:
     ]
 
 
+def _settled(once: Sequence[Run]) -> dict[str, Any]:
+    """The fields for what is settled without search, from one run on each puzzle."""
+    first, found = once[0], dict[str, Any]()
+    is_sat = first.backend == "sat"
+    is_probed = is_sat and first.probe_timeout != 0
+    levels = {"probing": is_probed, "pair_probing": is_probed and first.probe_pairs}
+    for level, is_tried in {"propagation": is_sat, **levels}.items():
+        said = [getattr(run, level) for run in once] if is_tried else []
+        found[level] = said.count(True) / len(said) if said else None
+        if level in levels:
+            found[f"{level}_out_of_time"] = said.count(None)
+    return found
+
+
 def measurement(runs: Sequence[Run]) -> Measurement:
-    first, times = runs[0], _charged(runs, 1)
-    once = [run for run in runs if run.repeat == 1]
-    propagated = once if first.backend == "sat" else []
-    probed = [] if first.probe_timeout == 0 else propagated
-    paired = probed if first.probe_pairs else []
-    undecided = sum(run.status == "unknown" for run in runs)
-    searched = [run for run in runs if run.solve_seconds is not None]
+    first, times, doubled = runs[0], _charged(runs, 1), _charged(runs, 2)
+    once, statuses = [run for run in runs if run.repeat == 1], [run.status for run in runs]
+    solving = _mean(runs, "solve_seconds")
+    proofs = [run.prove_seconds or 0 for run in runs if run.solve_seconds is not None]
+    proving = fmean(proofs) if proofs else None
+    is_unbounded = "unknown" in statuses and first.timeout is None
+    fields: dict[str, Any] = {column: getattr(first, column) or "-" for column in COLUMNS}
+    fields |= {
+        name: getattr(first, name) for name in ("configuration", "timeout", "seed", "versions")
+    }
+    fields |= {name: _size(runs, name) for name in SIZES} | _settled(once)
     return Measurement(
-        **{column: getattr(first, column) or "-" for column in COLUMNS},
+        **fields,
         puzzles=len(once),
-        variables=_size(run.variables for run in runs),
-        clauses=_size(run.clauses for run in runs),
-        constraints=_size(run.constraints for run in runs),
-        propagation=_mean(bool(run.propagation) for run in propagated),
-        probing=_mean(bool(run.probing) for run in probed),
-        probing_out_of_time=sum(run.probing is None for run in probed),
-        pair_probing=_mean(bool(run.pair_probing) for run in paired),
-        pair_probing_out_of_time=sum(run.pair_probing is None for run in paired),
-        conflicts=_mean(run.conflicts for run in runs),
-        seconds=_mean((run.solve_seconds or 0) + (run.prove_seconds or 0) for run in searched),
-        out_of_time=undecided,
         runs=len(runs),
-        decided=sum(run.status in VERDICTS for run in runs),
+        decided=sum(map(statuses.count, VERDICTS)),
+        out_of_time=statuses.count("unknown"),
+        conflicts=_mean(runs, "conflicts"),
+        seconds=None if solving is None else solving + fmean(proofs),
         median=median(times) if times else None,
         worst=max(times, default=None),
-        par2=None if undecided and first.timeout is None else _mean(_charged(runs, 2)),
-        build_seconds=_mean(run.build_seconds for run in runs),
-        solve_seconds=_mean(run.solve_seconds for run in searched),
-        prove_seconds=_mean(run.prove_seconds or 0 for run in searched),
-        configuration=first.configuration,
-        timeout=first.timeout,
-        seed=first.seed,
-        versions=first.versions,
+        par2=fmean(doubled) if doubled and not is_unbounded else None,
+        build_seconds=_mean(runs, "build_seconds"),
+        solve_seconds=solving,
+        prove_seconds=proving,
     )
 
 
@@ -128,15 +141,9 @@ def _caveats(row: Measurement, runs: Sequence[Run]) -> Iterator[str]:
         yield f"the runs have {len(distinct) - 3} more such notes"
 
 
-def notes_on(rows: Sequence[Measurement], named: dict[str, list[Run]]) -> Iterator[str]:
-    """What a reader of the rows must know. `named` has the runs of each."""
-    concerned = defaultdict[str, list[str]](list)
-    for row, (name, runs) in zip(rows, named.items(), strict=True):
-        for note in _caveats(row, runs):
-            concerned[note].append(name)
-    yield from (f"{', '.join(names)}: {note}" for note, names in concerned.items())
+def _idle_choices(runs: Sequence[Run]) -> Iterator[str]:
     for choice in METHODS:
-        built = [run for run in chain(*named.values()) if getattr(run, choice) and run.clauses]
+        built = [run for run in runs if getattr(run, choice) and run.clauses]
         others = attrgetter("puzzle", *(column for column in COLUMNS if column != choice))
         sizes = {(others(run), run.variables, run.clauses) for run in built}
         cases = set(map(others, built))
@@ -191,8 +198,66 @@ def _laid_out(rows: list[dict[str, str]]) -> list[list[str]]:
     return [titles, *([row[title] for title in titles] for row in rows)]
 
 
-def tables_of(rows: Sequence[Measurement], names: Sequence[str]) -> list[list[list[str]]]:
-    sizes = _laid_out(list(map(_cells, rows)))
-    if rows[0].median is None:
-        return [sizes]
-    return [sizes, _laid_out(list(map(_times, rows, names)))]
+def _aligned(table: list[list[str]]) -> str:
+    widths = [max(11, *map(len, column)) for column in zip(*table, strict=True)]
+    return "\n".join(" " + " ".join(map(str.rjust, row, widths)) for row in table)
+
+
+def by_configuration(runs: Iterable[Run]) -> dict[str, list[Run]]:
+    groups = defaultdict(list)
+    for run in runs:
+        groups[run.configuration].append(run)
+    return groups
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Displayable):
+    """`rows` has a `Measurement` per configuration, and `runs` a `Run` per puzzle, configuration
+    and repeat. `pandas.DataFrame` takes either."""
+
+    rows: tuple[Measurement, ...]
+    runs: tuple[Run, ...] = ()
+
+    def __iter__(self) -> Iterator[Measurement]:
+        return iter(self.rows)
+
+    def tables(self) -> list[list[list[str]]]:
+        """As texts under a header: the sizes and means, and if anything was solved, the times."""
+        sizes = _laid_out(list(map(_cells, self.rows)))
+        if self.rows[0].median is None:
+            return [sizes]
+        return [sizes, _laid_out(list(map(_times, self.rows, self._named())))]
+
+    def _named(self) -> dict[str, list[Run]]:
+        groups = by_configuration(self.runs)
+        names = [row.configuration for row in self.rows]
+        return dict(zip(short_names(names), (groups[name] for name in names), strict=True))
+
+    @property
+    def notes(self) -> list[str]:
+        """Which figures are only bounds, and where a choice did not fit a constraint."""
+        concerned = defaultdict[str, list[str]](list)
+        for row, (name, runs) in zip(self.rows, self._named().items(), strict=True):
+            for note in _caveats(row, runs):
+                concerned[note].append(name)
+        notes = [f"{', '.join(names)}: {note}" for note, names in concerned.items()]
+        return [*notes, *_idle_choices(self.runs)]
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """The cactus plot as a matplotlib figure. It is also saved, if there is a `path`."""
+        require_plot(path)
+        first = self.rows[0]
+        if first.median is None:
+            raise OptionError("nothing was solved, so there are no times to plot")
+        times = {
+            name: [run.seconds or 0 for run in runs if run.status in VERDICTS]
+            for name, runs in self._named().items()
+        }
+        what = "puzzles" if first.runs == first.puzzles else "runs"
+        figure = cactus(times, first.runs, first.timeout, what)
+        if path is not None:
+            save(figure, path)
+        return figure
+
+    def __repr__(self) -> str:
+        return "\n\n".join(filter(None, [*map(_aligned, self.tables()), "\n".join(self.notes)]))
