@@ -38,7 +38,8 @@ class _Rules:
             for cell in board.cells
         }
         self.of_cells = list(chain(*cells.values()))
-        self.claims, self.arguments = list(self.of_cells), []
+        self.claims = list(self.of_cells)
+        self.arguments: list[tuple[list[_Claim], list[_Claim]]] = []  # premises, consequences
         for unit in units(board):
             digits = [
                 self._exactly_one([first[c] + d for c in unit.cells], unit, d) for d in board.digits
