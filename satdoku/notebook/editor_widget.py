@@ -22,9 +22,9 @@ from satdoku.notebook.commentary import Comment, comments, first_glance
 from satdoku.notebook.drafts import Drafts
 from satdoku.notebook.rule_forms import forms, listed_rules, with_rule
 from satdoku.notebook.widgets import Captioned
-from satdoku.render.path_page import web_files
 from satdoku.render.picture import picture
-from satdoku.render.shapes import Drawing, Group
+from satdoku.render.shapes import Group, Picture
+from satdoku.render.steps import web_files
 from satdoku.render.stories import View
 from satdoku.render.svg import to_svg
 from satdoku.solvers.registry import BACKENDS
@@ -208,7 +208,7 @@ class Editor(Captioned):
             has_secrets = view.puzzle.fog or view.puzzle.stored  # a notebook may be handed on
             self._show(caption, view, to_svg(drawing, 50), "" if has_secrets else self.text)
 
-    def _shape(self, view: View, drawing: Drawing) -> dict[str, object]:
+    def _shape(self, view: View, drawing: Picture) -> dict[str, object]:
         """What the script needs to know of the board. Lengths are in cells."""
         puzzle, board = view.puzzle, view.puzzle.board
         return {

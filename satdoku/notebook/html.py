@@ -29,7 +29,7 @@ from satdoku.render.diagnosis import diagnosis_story
 from satdoku.render.encoding_check import check_picture
 from satdoku.render.implication import implication_picture
 from satdoku.render.picture import picture
-from satdoku.render.shapes import Drawing
+from satdoku.render.shapes import Picture
 from satdoku.render.stories import Story, View, step_view
 from satdoku.render.svg import safe, to_svg
 from satdoku.render.terminal import model_lines
@@ -215,7 +215,7 @@ def html_of(item: object) -> str:
         case View():
             board = item.puzzle.board
             return _image(svg_of(item), f"A {board.height}x{board.width} Sudoku board") + " "
-        case Drawing():
+        case Picture():
             return _image(to_svg(item, 36), "The inputs, and what is known of each")
     for kind, story_of in _STORIES.items():
         if isinstance(item, kind):

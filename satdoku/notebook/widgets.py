@@ -11,7 +11,7 @@ from IPython.display import DisplayHandle, display
 
 from satdoku.notebook.frames import frames_of
 from satdoku.notebook.html import story_html, svg_of
-from satdoku.render.path_page import web_files
+from satdoku.render.steps import web_files
 from satdoku.render.stories import View
 from satdoku.render.svg import safe
 

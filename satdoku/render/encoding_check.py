@@ -1,6 +1,6 @@
 """A counterexample or a missed deduction, with a box for each literal of the inputs."""
 
-from satdoku.render.shapes import INK, PAPER, Drawing, Shape, Text, rectangle
+from satdoku.render.shapes import INK, PAPER, Picture, Shape, Text, rectangle
 from satdoku.study.checking.check import EncodingCheck
 from satdoku.study.checking.specification import is_boolean
 
@@ -8,7 +8,7 @@ TRUE, FALSE, MISSED = "#a8dcae", "#dddddd", "#ffc94d"
 BOX, GAP, ROW = 0.9, 0.4, 1.6
 
 
-def check_picture(found: EncodingCheck) -> Drawing | None:
+def check_picture(found: EncodingCheck) -> Picture | None:
     """None if there is neither."""
     case, missed = found.case, found.missed
     if not case or not case.cells or not (missed or found.counterexample):
@@ -37,4 +37,4 @@ def check_picture(found: EncodingCheck) -> Drawing | None:
         shapes.append(rectangle(left, y, 0.36, 0.36, colour)._replace(stroke=INK))
         shapes.append(Text((left + 0.5, y + 0.18), word, 0.32, left=True))
     width = GAP + max(step * min(case.width, len(case.cells)), 1.6 * len(key) + 0.2)
-    return Drawing(width, y + 0.7, [rectangle(0, 0, width, y + 0.7, PAPER), *shapes])
+    return Picture(width, y + 0.7, [rectangle(0, 0, width, y + 0.7, PAPER), *shapes])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import fmean
 
-from satdoku.render.shapes import INK, PAPER, Drawing, Path, Point, Shape, Text, rectangle
+from satdoku.render.shapes import INK, Path, Picture, Point, Shape, Text, rectangle, sheet
 from satdoku.solvers.readable.steps import ImplicationGraph
 
 ROW, BOX, GAP, LANE, MARGIN = 1.5, 0.84, 0.25, 0.1, 0.3
@@ -88,7 +88,7 @@ def _box(at: Point, width: float, name: str, note: str, colour: str) -> Iterator
         yield Text((x, y + 0.22), note, 0.25)
 
 
-def implication_picture(graph: ImplicationGraph) -> Drawing:
+def implication_picture(graph: ImplicationGraph) -> Picture:
     causes = graph.causes
     rows, cut = _rows(graph, causes)
     labels = {node: _label(graph, node) for node in causes}
@@ -110,7 +110,7 @@ def implication_picture(graph: ImplicationGraph) -> Drawing:
     def at(place: Place, down: float = 0) -> Point:
         return MARGIN + x[place], MARGIN + BOX / 2 + (top - place[1]) * ROW + down
 
-    shapes: list[Shape] = [rectangle(0, 0, width, height, PAPER)]
+    shapes: list[Shape] = []
     for upper, lower in links:
         start, end = at(upper, BOX / 2), at(lower, -BOX / 2)
         if lower[0] == upper[0]:
@@ -125,4 +125,4 @@ def implication_picture(graph: ImplicationGraph) -> Drawing:
     y = at((0, 0))[1] - (cut - 0.42) * ROW
     shapes.append(Path([(0.1, y), (width - 0.85, y)], CUT, 0.05, dash=0.18))
     shapes.append(Text((width - 0.45, y), "cut", 0.34, CUT, bold=True))
-    return Drawing(width, height, shapes)
+    return sheet(width, height, shapes)

@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from satdoku.errors import OptionError, SatdokuWarning
@@ -12,7 +14,7 @@ from satdoku.render.legend import markings
 from satdoku.render.marks import LABEL, Levels
 from satdoku.render.notes import Note
 from satdoku.render.picture import PENCIL, picture
-from satdoku.render.shapes import INK, PAPER, Drawing, Group, Shape, Text, rectangle
+from satdoku.render.shapes import INK, Group, Picture, Shape, Text, sheet
 from satdoku.render.stories import View
 
 PAPERS = {
@@ -63,7 +65,7 @@ _LEAST_BOARD = 0.72  # notes may shrink a board to this part of its side
 _ROOMY_CELL = 16  # or further, while its cells stay this large
 _ELSEWHERE = "The text for this board follows after this page."
 
-Rows = list[Drawing]  # lines of text, one below the other
+Rows = list[Picture]  # lines of text, one below the other
 
 
 class Card(NamedTuple):
@@ -87,7 +89,7 @@ class Card(NamedTuple):
 def _rows(text: str, size: float, room: float, colour: str = INK, bold: bool = False) -> Rows:
     high = _LEADING * size
     return [
-        Drawing(room, high, [Text((0, high / 2), line, size, colour, bold, left=True)])
+        Picture(room, high, [Text((0, high / 2), line, size, colour, bold, left=True)])
         for line in wrapped(text, size, room, bold)
     ]
 
@@ -100,8 +102,8 @@ def _note_rows(notes: Sequence[Note], size: float, room: float) -> Rows:
             wide, high = indent - 0.6 * size, 1.3 * size
             scale = min(wide / sample.width, high / sample.height, 2.4 * size)
             at = (wide - scale * sample.width) / 2, (_LEADING * size - scale * sample.height) / 2
-            lines = [line._replace(shapes=[Group(line.shapes, (indent, 0))]) for line in lines]
-            lines[0] = lines[0]._replace(shapes=[Group(sample.shapes, at, scale), *lines[0].shapes])
+            lines = [line._replace(shapes=[line.at(indent, 0)]) for line in lines]
+            lines[0] = lines[0]._replace(shapes=[sample.at(*at, scale), *lines[0].shapes])
         rows += [*lines[:-1], *(x._replace(height=x.height + 0.3 * size) for x in lines[-1:])]
     return rows
 
@@ -112,17 +114,8 @@ def _height(rows: Rows) -> float:
 
 def _stacked(rows: Rows, x: float, y: float) -> Iterator[Shape]:
     for row in rows:
-        yield Group(row.shapes, (x, y))
+        yield row.at(x, y)
         y += row.height
-
-
-def _fitting(rows: Rows, room: float) -> int:
-    """How many of the rows fit."""
-    for count, row in enumerate(rows):
-        room -= row.height
-        if room < 0:
-            return count
-    return len(rows)
 
 
 def _heading(card: Card, size: float, room: float) -> Rows:
@@ -131,12 +124,12 @@ def _heading(card: Card, size: float, room: float) -> Rows:
     author = _rows(by, 0.8 * size, room, PENCIL)
     left = width_of(card.title, size, True) + 0.6 * size
     if len(title) == len(author) == 1 and left + width_of(by, 0.8 * size, False) <= room:
-        beside = Group(author[0].shapes, (left, 0.196 * size))  # on the same baseline
+        beside = author[0].at(left, 0.196 * size)  # on the same baseline
         return [title[0]._replace(shapes=[*title[0].shapes, beside])]
     return title + author
 
 
-def _board(card: Card, width: float, height: float) -> Drawing:
+def _board(card: Card, width: float, height: float) -> Picture:
     """The picture, as large as fits. The smaller it is, the more of a cell its labels take."""
     numbered = bool(card.view.candidates) or any(CELL_NAME.search(note.text) for note in card.notes)
     plain = picture(card.view, legend=False, numbered=numbered)
@@ -147,11 +140,9 @@ def _board(card: Card, width: float, height: float) -> Drawing:
         plain = picture(card.view, legend=False, numbered=numbered, label=label)
         marks = markings(puzzle.rules, puzzle.board, label).grids.get("", Levels()).above
         if label * scale < _LEGIBLE and any(isinstance(shape, Text) for shape in marks):
-            note = (
-                f"some clues are printed under {_LEGIBLE} points high; put fewer boards on a page"
-            )
-            warnings.warn(note, SatdokuWarning, stacklevel=2)
-    return Drawing(plain.width * scale, plain.height * scale, [Group(plain.shapes, (0, 0), scale)])
+            note = f"some clues are printed under {_LEGIBLE} points high"
+            warnings.warn(f"{note}; put fewer boards on a page", SatdokuWarning, stacklevel=2)
+    return Picture(plain.width * scale, plain.height * scale, [plain.at(0, 0, scale)])
 
 
 def _placed(
@@ -188,26 +179,22 @@ def _placed(
     inset = 0 if own else (width - board.width) / 2
     if len(_heading(card, size, width - inset)) > len(heading):
         inset = 0
-    return [
-        *_stacked(heading, inset, 0),
-        *_stacked(rows, left, top + (4 if left else board.height + 4)),
-        Group(board.shapes, (inset, top)),
-    ], rest
+    notes = _stacked(rows, left, top + (4 if left else board.height + 4))
+    return [*_stacked(heading, inset, 0), *notes, board.at(inset, top)], rest
 
 
-def _flowed(rows: Rows, paper: str) -> Iterator[Drawing]:
+def _flowed(rows: Rows, width: float, height: float) -> Iterator[Picture]:
     """Pages of nothing but text."""
-    width, height = paper_size(paper)
     while rows:
-        count = _fitting(rows, height - _MARGIN - _FOOT)
-        shapes = [rectangle(0, 0, width, height, PAPER), *_stacked(rows[:count], _MARGIN, _MARGIN)]
-        yield Drawing(width, height, shapes)
+        bottoms = list(accumulate(row.height for row in rows))
+        count = bisect(bottoms, height - _MARGIN - _FOOT)
+        yield sheet(width, height, _stacked(rows[:count], _MARGIN, _MARGIN))
         rows = rows[count:]
 
 
 def _page(
     cards: Sequence[Card], paper: str, per_page: int, is_one_of_many: bool
-) -> Iterator[Drawing]:
+) -> Iterator[Picture]:
     """One page of boards, and then any pages with the text that found no room on it."""
     width, height = paper_size(paper)
     across, down = width - 2 * _MARGIN, height - _MARGIN - _FOOT
@@ -228,26 +215,21 @@ def _page(
     wide, high = slot(columns)
     if min(wide, high) < _LEAST_SLOT:
         raise OptionError(f"{per_page} boards do not fit on a page of {paper}")
-    shapes: list[Shape] = [rectangle(0, 0, width, height, PAPER)]
-    shapes += _stacked(foot, _MARGIN, height - _FOOT - _height(foot))
-    later = Rows()
+    shapes, later = list(_stacked(foot, _MARGIN, height - _FOOT - _height(foot))), Rows()
     for place, card in enumerate(cards):
         row, column = divmod(place, columns)
+        corner = _MARGIN + column * (wide + _GAP), _MARGIN + row * (high + _GAP)
         own = [note for note in card.notes if (note.text, note.look) not in common]
         placed, rest = _placed(card, own, wide, high)
-        shapes.append(
-            Group(placed, (_MARGIN + column * (wide + _GAP), _MARGIN + row * (high + _GAP)))
-        )
+        shapes.append(Group(placed, corner))
         if rest:
-            later += _rows(card.title or "Rules", 11, across, bold=True) + _note_rows(
-                rest, 9, across
-            )
-            later.append(Drawing(across, _GAP, []))
-    yield Drawing(width, height, shapes)
-    yield from _flowed(later[:-1], paper)
+            later += _rows(card.title or "Rules", 11, across, bold=True)
+            later += [*_note_rows(rest, 9, across), Picture(across, _GAP, [])]
+    yield sheet(width, height, shapes)
+    yield from _flowed(later[:-1], width, height)
 
 
-def pages(cards: Sequence[Card], paper: str, per_page: int) -> Iterator[Drawing]:
+def pages(cards: Sequence[Card], paper: str, per_page: int) -> Iterator[Picture]:
     for start in range(0, len(cards), per_page):
         yield from _page(cards[start : start + per_page], paper, per_page, len(cards) > 1)
 
@@ -262,18 +244,16 @@ def answers_per_page(cards: Sequence[Card], paper: str) -> int:
     return max(1, int(columns * rows))
 
 
-def with_numbers(sheets: list[Drawing]) -> Iterator[Drawing]:
+def with_numbers(sheets: list[Picture]) -> Iterator[Picture]:
     for number, (width, height, shapes) in enumerate(sheets, 1):
         foot = Text((width / 2, height - 0.65 * _FOOT), str(number), 9)
-        yield Drawing(width, height, [*shapes, foot])
+        yield Picture(width, height, [*shapes, foot])
 
 
-def alone(card: Card, width: float) -> Drawing:
+def alone(card: Card, width: float) -> Picture:
     """A card without a page: it is as tall as it needs to be."""
     heading, rows = _heading(card, 13, width - 8), _note_rows(card.notes, 11, width - 8)
     board, top = _board(card, width, 100 * width), _height(heading) + 2
     tall = top + board.height + _height(rows) + (4 if rows else 0)
     shapes = [*_stacked(heading, 4, 2), *_stacked(rows, 4, top + board.height + 2)]
-    return Drawing(
-        width, tall, [rectangle(0, 0, width, tall, PAPER), *shapes, Group(board.shapes, (0, top))]
-    )
+    return sheet(width, tall, [*shapes, board.at(0, top)])

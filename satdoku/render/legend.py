@@ -53,7 +53,7 @@ def loose_marks(puzzle: Puzzle) -> tuple[Mark, ...]:
     )
 
 
-class Clue(NamedTuple):
+class DrawnClue(NamedTuple):
     """A rule as it is drawn."""
 
     marks: Marks
@@ -64,7 +64,7 @@ class Clue(NamedTuple):
 class Markings(NamedTuple):
     grids: dict[str, Levels]  # by the layer's name, with "" for the board
     legend: str  # colours are only a custom, and some rules have no mark, so it names the kinds
-    drawn: dict[Rule, Clue]
+    drawn: dict[Rule, DrawnClue]
     undrawn: set[Rule]  # those that name cells, and have no mark there
     has_choices: bool
 
@@ -94,23 +94,23 @@ class _Tags:
     def number(self, among: object, key: object) -> int:
         return self.numbers[among].setdefault(key, len(self.numbers[among]))
 
-    def clue(self, rule: Rule, marks: Marks) -> Clue:
+    def clue(self, rule: Rule, marks: Marks) -> DrawnClue:
         first, *rest = marks
         if isinstance(first, Shade) and first.letter:
             colour = self.colours.get(first.cells[0], first.colour)
             tag = self.letters.index(first.letter) + 1 if len(self.letters) > 1 else 0
-            return Clue([replace(first, colour=colour), *rest], Look(tag), True)
+            return DrawnClue([replace(first, colour=colour), *rest], Look(tag), True)
         if not isinstance(first, Stroke):
-            return Clue(marks, Look(self.number(type(rule), rule)), False)
+            return DrawnClue(marks, Look(self.number(type(rule), rule)), False)
         if first.arrow or not rule.place_in_words(self.board):
-            return Clue(marks, Look(), False)
+            return DrawnClue(marks, Look(), False)
         tables = (value for value in vars(rule).values() if isinstance(value, SharedRows))
         meaning = rule.key_sentence or rule.sentence(self.board), *tables
         ends = tuple((end.figure, end.fill, len(end.cells)) for end in figures_in(marks))
         variant = self.number(type(rule), meaning)
         if variant and first.colour and not ends:
             first = replace(first, colour=_VARIANTS[(variant - 1) % len(_VARIANTS)])
-        return Clue([first, *rest], Look(self.number((first.beads, ends), meaning)), True)
+        return DrawnClue([first, *rest], Look(self.number((first.beads, ends), meaning)), True)
 
 
 def _breadth(marks: Marks) -> float:

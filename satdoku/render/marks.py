@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -30,20 +30,12 @@ TEXTURES = 8  # so many lines look different, even on a grey printer
 _CORE = "#555555"
 _PICKED = "#f2a6a6 #9cc7f0 #a9dba0 #e5c56e #cfaeea #86d6cf #f5b98a #b9b9b9".split()
 _LETTER_PLACES = (0.85, 0.85), (0.15, 0.85), (0.85, 0.15), (0.86, 0.5), (0.14, 0.5), (0.5, 0.86)
-_CORNERS: dict[Figure, Sequence[Point]] = {
-    "square": [(-1, -1), (1, -1), (1, 1), (-1, 1)],
-    "dashed square": [(-1, -1), (1, -1), (1, 1), (-1, 1)],
-    "diamond": [(-1, 0), (0, -1), (1, 0), (0, 1)],
-    "octagon": [
-        (1, 0.5),
-        (0.5, 1),
-        (-0.5, 1),
-        (-1, 0.5),
-        (-1, -0.5),
-        (-0.5, -1),
-        (0.5, -1),
-        (1, -0.5),
-    ],
+# The corners of a quarter of each figure, as right + down * 1j. Turning them gives the rest.
+_QUARTERS: dict[Figure, list[complex]] = {
+    "square": [-1 - 1j],
+    "dashed square": [-1 - 1j],
+    "diamond": [-1],
+    "octagon": [1 + 0.5j, 0.5 + 1j],
 }
 _FRAME_SIZES = {"circle": 0.36, "diamond": 0.42}  # around an outside label; others take 0.32
 
@@ -74,11 +66,7 @@ class Levels:
         return self.shading + self.beneath + self.above
 
     def add(self, mark: Mark, look: Look) -> None:
-        colours = {key: x for key, x in vars(mark).items() if key in ("colour", "fill", "ink")}
-        for key, colour in colours.items():
-            if colour[7:]:
-                unpainted = "" if isinstance(mark, Symbol) or key == "fill" else PAPER
-                mark = replace(mark, **{key: on_paper(colour) or unpainted})  # type: ignore[arg-type]
+        mark = _opaque(mark)
         match mark:
             case Symbol():
                 self._symbol(mark)
@@ -91,14 +79,7 @@ class Levels:
                 if mark.arrow and mark.cells[-1] in look.covered:
                     self.above += _arrow_tip(mark)
             case CellMark():
-                covered = [cell for cell in mark.cells if mark.fill and cell in look.covered]
-                self.beneath += _figures(
-                    mark, [c for c in mark.cells if c not in covered], look.tag
-                )
-                self.beneath += _small_arrows(mark)
-                self.above += _figures(mark, covered, look.tag, scale=0.66)  # within the bulb
-                for cell in mark.cells if mark.text else ():
-                    self._label(cell, mark.text, mark.colour or INK, look.label, mark.low)
+                self._in_cells(mark, look)
             case Outline():
                 self.above += _outline(mark)
                 text = mark.text
@@ -112,6 +93,15 @@ class Levels:
                 self.above += _corner_mark(mark, look.zoom)
             case OutsideLabel():
                 self.above += _outside_label(mark)
+
+    def _in_cells(self, mark: CellMark, look: Look) -> None:
+        covered = [cell for cell in mark.cells if mark.fill and cell in look.covered]
+        self.beneath += _figures(mark, [c for c in mark.cells if c not in covered], look.tag)
+        self.beneath += _small_arrows(mark)
+        self.above += _figures(mark, covered, look.tag, scale=0.66)  # within the bulb
+        if mark.text:
+            for cell in mark.cells:
+                self._label(cell, mark.text, mark.colour or INK, look.label, mark.low)
 
     def _symbol(self, mark: Symbol) -> None:
         """The larger a figure is, the lower it lies."""
@@ -134,6 +124,16 @@ class Levels:
         self.above.append(Text((x + 0.015, y + size / 2), text, fitted, colour, left=True))
 
 
+def _opaque(mark: Mark) -> Mark:
+    """With its translucent colours as they look on paper."""
+    for key in "colour", "fill", "ink":
+        colour = getattr(mark, key, "")
+        if colour != on_paper(colour):
+            unpainted = "" if isinstance(mark, Symbol) or key == "fill" else PAPER
+            mark = replace(mark, **{key: on_paper(colour) or unpainted})  # type: ignore[arg-type]
+    return mark
+
+
 def centre(*cells: Cell) -> Point:
     count = len(cells)
     return sum(c.column + 0.5 for c in cells) / count, sum(c.row + 0.5 for c in cells) / count
@@ -143,38 +143,38 @@ def _on_page(point: Point) -> Point:
     return point[1] + 0.5, point[0] + 0.5
 
 
+def _around(at: Point, offsets: Iterable[complex]) -> list[Point]:
+    return [(at[0] + offset.real, at[1] + offset.imag) for offset in offsets]
+
+
 def _symbol_figure(mark: Symbol) -> Shape:
     """A long circle is a pill."""
     at, colour, fill = _on_page(mark.point), mark.colour or None, mark.fill or None
     radius = min(mark.width, mark.height) / 2 if mark.figure == "circle" else 0
     if mark.width == mark.height == 2 * radius:
         return Circle(at, radius, colour, 0.025, fill)
-    turn, points = cmath.rect(1, math.radians(mark.angle)), []
+    turn, offsets = cmath.rect(1, math.radians(mark.angle)), []
     for quarter, (right, down) in enumerate([(1, 1), (-1, 1), (-1, -1), (1, -1)]):
         corner = complex(right * (mark.width / 2 - radius), down * (mark.height / 2 - radius))
         for step in range(7 if radius else 1):
-            point = turn * (corner + cmath.rect(radius, (quarter + step / 6) * math.pi / 2))
-            points.append((at[0] + point.real, at[1] + point.imag))
-    return Path(points, colour, 0.025, fill, closed=True)
+            offsets.append(turn * (corner + cmath.rect(radius, (quarter + step / 6) * math.pi / 2)))
+    return Path(_around(at, offsets), colour, 0.025, fill, closed=True)
 
 
 def _chevron(tip: Point, direction: Point, length: float, colour: str, width: float) -> Path:
     angle = math.atan2(direction[1], direction[0])
-    a, b = (
-        (tip[0] - length * math.cos(angle + t), tip[1] - length * math.sin(angle + t))
-        for t in (0.7, -0.7)
-    )
-    return Path([a, tip, b], colour, width, rounded=True)
+    offsets = -cmath.rect(length, angle + 0.7), 0, -cmath.rect(length, angle - 0.7)
+    return Path(_around(tip, offsets), colour, width, rounded=True)
 
 
 def _figure(
     figure: Figure, at: Point, size: float, colour: str = INK, width: float = 0.02, fill: str = ""
 ) -> Shape:
-    if figure not in _CORNERS:
+    if figure not in _QUARTERS:
         return Circle(at, size, colour, width, fill or None)
-    corners = [(at[0] + i * size, at[1] + j * size) for i, j in _CORNERS[figure]]
+    corners = (size * corner * 1j**turn for turn in range(4) for corner in _QUARTERS[figure])
     dash = 0.08 if figure == "dashed square" else 0
-    return Path(corners, colour, width, fill or None, closed=True, dash=dash)
+    return Path(_around(at, corners), colour, width, fill or None, closed=True, dash=dash)
 
 
 def _letters(mark: Shade, look: Look) -> Iterator[Shape]:
@@ -249,23 +249,21 @@ def _textured(points: list[Point], colour: str, width: float, texture: int) -> I
         for at, _ in _stations(points):
             yield Circle(at, 0.065, _CORE, 0.015, PAPER if kind == 4 else _CORE)
     elif kind == 7:
-        for (x, y), (dx, dy) in _stations(points):
-            reach = 0.13 / (abs(complex(dx, dy)) or 1)
-            yield Path(
-                [(x - reach * dy, y + reach * dx), (x + reach * dy, y - reach * dx)], _CORE, 0.03
-            )
+        for at, step in _stations(points):
+            across = 0.13j * step / (abs(step) or 1)
+            yield Path(_around(at, [across, -across]), _CORE, 0.03)
 
 
-def _stations(points: list[Point]) -> Iterator[tuple[Point, Point]]:
+def _stations(points: list[Point]) -> Iterator[tuple[Point, complex]]:
     """Places on a line that are clear of the digits and the dots, each with the line's direction."""
-    for (x, y), (far_x, far_y) in pairwise(points):
-        dx, dy = far_x - x, far_y - y
-        yield from (((x + part * dx, y + part * dy), (dx, dy)) for part in (0.3, 0.7))
+    for start, end in pairwise(points):
+        step = complex(*end) - complex(*start)
+        yield from ((at, step) for at in _around(start, [0.3 * step, 0.7 * step]))
 
 
 def _figures(mark: CellMark, cells: Sequence[Cell], tag: int, scale: float = 1) -> Iterator[Shape]:
-    colour = mark.colour or (_PICKED[(tag - 1) % len(_PICKED)] if tag else DARK)
-    size = mark.size * scale
+    picked = _PICKED[(tag - 1) % len(_PICKED)] if tag else DARK
+    colour, size = mark.colour or picked, mark.size * scale
     if mark.figure == "pill" and cells:
         points = [centre(cell) for cell in cells] * 2  # there and back, for a single cell
         yield Path(points, colour, 2 * size + mark.width, rounded=True)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from satdoku.model.cell import Cell, listed_in_words
 from satdoku.model.marks import CellMark, EdgeMark, Mark, Outline, Shade, Stroke, Symbol
 from satdoku.model.puzzle import Puzzle, with_details
-from satdoku.render.legend import Clue, Markings, markings, source_colours
+from satdoku.render.legend import DrawnClue, Markings, markings, source_colours
 from satdoku.render.marks import TEXTURES, Levels
-from satdoku.render.shapes import Circle, Drawing, Group, Path, Point, Shape, Text
+from satdoku.render.shapes import Circle, Group, Path, Picture, Point, Shape, Text, points_of
 from satdoku.rules.choices import leaves
 from satdoku.rules.sentences import Statement, board_sentences, notation, statements
 from satdoku.rules.unclear_marks import Marks, strokes_in
@@ -22,7 +22,7 @@ class Note(NamedTuple):
     """A paragraph, with a `sample` of the mark that it is about."""
 
     text: str
-    sample: Drawing | None = None
+    sample: Picture | None = None
     look: object = None  # notes with one text and one look say the same
 
 
@@ -62,16 +62,13 @@ def _miniature(marks: Marks) -> Iterator[Mark]:
 
 def _reach(shape: Shape) -> Iterator[Point]:
     """Points that span a shape."""
-    if isinstance(shape, Path):
-        points, reach = shape.points, shape.width / 2
-    elif isinstance(shape, Circle):
-        points, reach = [shape.centre], shape.radius + shape.width / 2
-    else:
-        points, reach = ([shape.at], shape.size / 2) if isinstance(shape, Text) else ([], 0)
-    return ((x + way, y + way) for x, y in points for way in (-reach, reach))
+    reach = shape.size / 2 if isinstance(shape, Text) else 0
+    if isinstance(shape, Path | Circle):
+        reach = getattr(shape, "radius", 0) + shape.width / 2
+    return ((x + way, y + way) for x, y in points_of(shape) for way in (-reach, reach))
 
 
-def _sample(clue: Clue) -> Drawing | None:
+def _sample(clue: DrawnClue) -> Picture | None:
     levels = Levels()
     for mark in dict.fromkeys(_miniature(clue.marks)):
         levels.add(mark, clue.look._replace(label=0.5))
@@ -79,7 +76,7 @@ def _sample(clue: Clue) -> Drawing | None:
     if not shapes:
         return None
     xs, ys = zip(*(point for shape in shapes for point in _reach(shape)), strict=True)
-    return Drawing(max(xs) - min(xs), max(ys) - min(ys), [Group(shapes, (-min(xs), -min(ys)))])
+    return Picture(max(xs) - min(xs), max(ys) - min(ys), [Group(shapes, (-min(xs), -min(ys)))])
 
 
 def _said(puzzle: Puzzle, found: Markings) -> Iterator[tuple[Statement, Note]]:

@@ -8,7 +8,7 @@ from typing import Any
 from satdoku.arguments import PuzzleLike, to_puzzle, to_puzzles
 from satdoku.errors import OptionError, SatdokuError, SatdokuWarning
 from satdoku.explanations.steps import rate
-from satdoku.files.writing import PathLike, replacing, write_whole
+from satdoku.files.writing import PathLike, write_whole
 from satdoku.formats.writing import refuse_losing
 from satdoku.model.checker import check
 from satdoku.model.grid import Grid
@@ -24,8 +24,9 @@ from satdoku.render.layout import (
     with_numbers,
 )
 from satdoku.render.notes import not_shown, notes_of
+from satdoku.render.pdf import write_pdf
 from satdoku.render.picture import picture
-from satdoku.render.shapes import Drawing, Group
+from satdoku.render.shapes import Picture
 from satdoku.render.stories import View
 from satdoku.render.svg import to_svg
 from satdoku.rules.choices import leaves
@@ -36,13 +37,11 @@ _HEADINGS = {"unique": "Solution", "multiple": "One of several solutions"}
 _SECONDS_TO_CHECK = 10  # whether a grid that the caller gives is the only solution; and to grade
 
 
-def save_pdf(path: PathLike, sheets: list[Drawing], first: Card | None) -> None:
-    from satdoku.render.pdf import write_pdf
-
-    with replacing(path) as stream:
-        write_pdf(
-            stream, sheets, (first and first.title) or "Sudoku", first.author if first else ""
-        )
+def ending_of(path: PathLike, *choices: str) -> str:
+    ending = os.path.splitext(path)[1][1:].lower() if isinstance(path, str | os.PathLike) else ""
+    if ending not in choices:
+        raise OptionError(f"{path!s:.200}: the file's name must end in .{' or .'.join(choices)}")
+    return ending
 
 
 def solution_shown(verdict: Verdict) -> tuple[Grid | None, str]:
@@ -69,13 +68,21 @@ def _solutions(puzzles: list[Puzzle], solutions: Any) -> list[Any]:
 def _grade(puzzle: Puzzle, number: int, timeout: float | None) -> str:
     """It is worked out here, and never taken from the input, so it is true of what is printed."""
     try:
-        rating = rate(puzzle, timeout=timeout or _SECONDS_TO_CHECK)
+        if rating := rate(puzzle, timeout=timeout or _SECONDS_TO_CHECK):
+            return rating.capitalize()
         why = "it is not known to have exactly one solution"
     except SatdokuError as error:  # out of time, or a rule that cannot be explained
-        rating, why = None, str(error) or "out of time"
-    if not rating:
-        warnings.warn(f"puzzle {number} gets no grade: {why}", SatdokuWarning, stacklevel=3)
-    return (rating or "").capitalize()
+        why = str(error) or "out of time"
+    warnings.warn(f"puzzle {number} gets no grade: {why}", SatdokuWarning, stacklevel=3)
+    return ""
+
+
+def _question(puzzle: Puzzle, number: int, label: str, grade: str) -> Card:
+    if not puzzle.description and any(is_unexplained(x) for x, _ in leaves(puzzle.rules)):
+        note = f"puzzle {number}: a player cannot read an automaton; give it a `meaning`"
+        warnings.warn(f"{note}, or the puzzle a `description`", SatdokuWarning, stacklevel=3)
+    heading = f"Puzzle {label}" if label and not puzzle.title else label
+    return Card(View(puzzle), heading, puzzle.author, notes_of(puzzle), grade)
 
 
 def _answer(puzzle: Puzzle, solution: Any, number: int, label: str, small: bool) -> list[Card]:
@@ -118,11 +125,7 @@ def write_pages(
     `timeout` is the time to rate each: by default 10 seconds.
     An SVG of one board with no `paper` is that board with its rules; otherwise it holds the pages in a column.
     """
-    if not isinstance(path, str | os.PathLike):
-        raise OptionError(f"a path is the name of a file, not {path!r:.40}")
-    ending = os.path.splitext(path)[1].lower()
-    if ending not in (".pdf", ".svg"):
-        raise OptionError(f"{path}: the file's name must end in .pdf or .svg")
+    ending = ending_of(path, "pdf", "svg")
     size = paper_named(paper)
     if not 1 <= whole_number("per_page", per_page) <= MOST_PER_PAGE:
         raise OptionError(f"a page takes from 1 to {MOST_PER_PAGE} boards, not {per_page}")
@@ -138,26 +141,24 @@ def write_pages(
         label = puzzle.title
         if is_book:
             label = f"{number}. {label}" if label else str(number)
-        heading = f"Puzzle {label}" if is_book and not puzzle.title else label
         grade = _grade(puzzle, number, timeout) if is_graded else ""
-        boards.append(Card(View(puzzle), heading, puzzle.author, notes_of(puzzle), grade))
-        if not puzzle.description and any(is_unexplained(x) for x, _ in leaves(puzzle.rules)):
-            note = f"puzzle {number}: a player cannot read an automaton; give it a `meaning`"
-            warnings.warn(f"{note}, or the puzzle a `description`", SatdokuWarning, stacklevel=2)
+        boards.append(_question(puzzle, number, label, grade))
         answers += _answer(puzzle, grid, number, label, is_book)
-    if ending == ".svg" and len(boards + answers) == per_page == 1 and not paper:
+    if ending == "svg" and len(boards + answers) == per_page == 1 and not paper:
         write_whole(path, _lone_svg(boards[0]) + "\n")
         return
     small = answers_per_page(answers, size) if is_book else per_page
     sheets = [*pages(boards, size, per_page), *pages(answers, size, max(small, per_page))]
     if len(sheets) > 1:
         sheets = list(with_numbers(sheets))
-    if ending == ".pdf":
-        save_pdf(path, sheets, boards[0] if len(boards) == 1 else None)
-    else:
+    if ending == "svg":
         width, height, _ = sheets[0]
-        column = [Group(sheet.shapes, (0, i * height)) for i, sheet in enumerate(sheets)]
-        write_whole(path, to_svg(Drawing(width, height * len(sheets), column), 1, "pt") + "\n")
+        column = [sheet.at(0, i * height) for i, sheet in enumerate(sheets)]
+        write_whole(path, to_svg(Picture(width, height * len(sheets), column), 1, "pt") + "\n")
+    elif is_book:
+        write_pdf(path, sheets)
+    else:
+        write_pdf(path, sheets, boards[0].title, boards[0].author)
 
 
 def _lone_svg(card: Card) -> str:

@@ -1,15 +1,21 @@
 """Drawings as the pages of a PDF, through ReportLab. Lengths are in points."""
 
+from __future__ import annotations
+
 import unicodedata
 import warnings
 from collections.abc import Iterable
-from typing import IO
-
-from reportlab.pdfgen.canvas import Canvas
+from typing import TYPE_CHECKING
 
 from satdoku.errors import OptionError, SatdokuWarning
+from satdoku.files.writing import PathLike, replacing
 from satdoku.render.fonts import NARROWED, can_print, font_of, is_embedded, printed_width, runs
-from satdoku.render.shapes import Circle, Drawing, Group, Path, Shape, Text
+from satdoku.render.shapes import Circle, Group, Path, Picture, Shape, Text
+
+if TYPE_CHECKING:
+    from reportlab.pdfgen.canvas import Canvas
+
+_BUTT, _MITRE, _ROUND, _SQUARE = 0, 0, 1, 2  # PDF's numbers for the ends and corners of lines
 
 
 def _write(canvas: Canvas, shape: Text) -> None:
@@ -58,8 +64,9 @@ def _outline(canvas: Canvas, shape: Path | Circle) -> None:
     if isinstance(shape, Circle):
         path.circle(*shape.centre, shape.radius)
     else:
-        canvas.setLineCap(0 if shape.dash else 1 if shape.rounded else 2)
-        canvas.setLineJoin(1 if shape.rounded else 0)
+        cap, join = (_ROUND, _ROUND) if shape.rounded else (_SQUARE, _MITRE)
+        canvas.setLineCap(_BUTT if shape.dash else cap)
+        canvas.setLineJoin(join)
         if shape.dash:
             canvas.setDash(shape.dash, shape.dash)
         path.moveTo(*shape.points[0])
@@ -70,9 +77,11 @@ def _outline(canvas: Canvas, shape: Path | Circle) -> None:
     canvas.drawPath(path, stroke=int(bool(shape.stroke)), fill=int(bool(shape.fill)))
 
 
-def write_pdf(stream: IO[bytes], pages: Iterable[Drawing], title: str, author: str) -> None:
-    canvas = Canvas(stream, pageCompression=1, invariant=1, initialFontName=font_of("1"))
-    canvas.setTitle(title)
+def write_pdf(path: PathLike, pages: Iterable[Picture], title: str = "", author: str = "") -> None:
+    from reportlab.pdfgen.canvas import Canvas  # it is slow to load
+
+    canvas = Canvas(None, pageCompression=1, invariant=1, initialFontName=font_of("1"))
+    canvas.setTitle(title or "Sudoku")
     canvas.setAuthor(author)
     canvas.setCreator("satdoku")
     for page in pages:
@@ -81,4 +90,5 @@ def write_pdf(stream: IO[bytes], pages: Iterable[Drawing], title: str, author: s
         for shape in page.shapes:
             _draw(canvas, shape)
         canvas.showPage()
-    canvas.save()
+    with replacing(path) as stream:
+        stream.write(canvas.getpdfdata())

@@ -4,22 +4,31 @@ import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, product
 
 from satdoku.model.board import MIN_SIZE
 from satdoku.model.cell import Cell, span
-from satdoku.model.layer import Layer
 from satdoku.model.marks import OutsideLabel, Stroke, Symbol
 from satdoku.model.puzzle import Puzzle
 from satdoku.render.contents import Contents, extent
-from satdoku.render.fog import FOG, in_sight
 from satdoku.render.legend import loose_marks, markings, source_colours
 from satdoku.render.marks import LABEL, Levels
-from satdoku.render.shapes import INK, PAPER, Drawing, Group, Path, Point, Shape, Text, rectangle
+from satdoku.render.shapes import (
+    INK,
+    Group,
+    Path,
+    Picture,
+    Point,
+    Shape,
+    Text,
+    points_of,
+    rectangle,
+    sheet,
+)
 from satdoku.render.stories import View
 
 SOLVED, PENCIL, STRUCK = "#1f5fbf", "#555555", "#d11a1a"
-MARKED, SHADED, DARKENED = "#ffd9a8", "#dbe9ff", "#b4b4b4"
+MARKED, SHADED, DARKENED, FOG = "#ffd9a8", "#dbe9ff", "#b4b4b4", "#a9adb3"
 MARGIN, GUTTER = 0.12, 0.36
 LETTER = 0.42  # the width of a caption's letter, in lines
 
@@ -44,7 +53,7 @@ def margin_of(puzzle: Puzzle) -> float:
 
 def picture(
     view: View, legend: bool = True, numbered: bool = False, label: float = LABEL
-) -> Drawing:
+) -> Picture:
     """A `legend` names the kinds of rule. `label` is the size of a cage's total and the like."""
     contents, margin = Contents(view, under_fog=True), margin_of(view.puzzle)
     board = contents.board
@@ -71,8 +80,7 @@ def picture(
         bottom += line
     start = margin + gutter
     layers, height = _layers(contents, marks, width, bottom + start)
-    paper = rectangle(0, 0, width, height, PAPER)
-    return Drawing(width, height, [paper, *layers, Group(shapes, (start, start))])
+    return sheet(width, height, [*layers, Group(shapes, (start, start))])
 
 
 def _caption_line(width: float) -> float:
@@ -114,11 +122,8 @@ def _grid(contents: Contents, name: str, marks: Levels) -> list[Shape]:
     view, board, places = contents.view, contents.board, contents.places(name)
     layer = board.layer(name) if name else None
     shade, regions = (x if layer in (None, x) else None for x in (contents.shade, contents.regions))
-    if hidden := contents.hidden:
-        levels = marks.shading, marks.beneath, marks.above
-        shading, beneath, above = (list(in_sight(level, hidden)) for level in levels)
-        fog = (rectangle(cell.column, cell.row, 1, 1, FOG) for cell in sorted(hidden))
-        marks = Levels(shading, [*beneath, *fog], above)
+    if contents.hidden:
+        marks = _fogged(marks, contents.hidden)
     shapes = list(marks.shading)
     shapes += (
         rectangle(p.column, p.row, 1, 1, DARKENED) for p in places if contents.under(shade, p)
@@ -135,10 +140,46 @@ def _grid(contents: Contents, name: str, marks: Levels) -> list[Shape]:
     if not (are_lines or (layer and layer.count)):
         walls = _walls(places, lambda a, b: board.region(a) != board.region(b))
         shapes += (Path(ends, INK, heavy / (2 if layer else 1)) for ends in walls)
+
+    def are_found_apart(*pair: Cell) -> bool:
+        return len({contents.under(regions, cell) for cell in pair} - {None}) == 2
+
     if regions:
-        shapes += (Path(ends, SOLVED, heavy * 1.2) for ends in _found(contents, regions, places))
+        shapes += (Path(ends, SOLVED, heavy * 1.2) for ends in _walls(places, are_found_apart))
     shapes += _rim(places, heavy * 1.2)
     return [*shapes, *marks.above, *_digits(contents, places, marks.above)]
+
+
+def _fogged(marks: Levels, hidden: set[Cell]) -> Levels:
+    """Without what fog hides. A cover would not do: anyone can lift it in an SVG or a PDF."""
+
+    def is_seen(shape: Shape) -> bool:
+        """By its middle. On an edge, it is seen from either side."""
+        xs, ys = zip(*points_of(shape), strict=True)
+        middle = sum(ys) / len(ys), sum(xs) / len(xs)
+        rows, columns = ({math.floor(x - 0.001), math.floor(x + 0.001)} for x in middle)
+        return not hidden.issuperset(product(rows, columns))
+
+    shading, beneath, above = (
+        [piece for shape in level for piece in _pieces(shape) if is_seen(piece)]
+        for level in (marks.shading, marks.beneath, marks.above)
+    )
+    fog = (rectangle(cell.column, cell.row, 1, 1, FOG) for cell in sorted(hidden))
+    return Levels(shading, [*beneath, *fog], above)
+
+
+def _pieces(shape: Shape) -> Iterator[Shape]:
+    """A line, cut at its bends and at the lines of the grid. Other shapes stay whole."""
+    if not isinstance(shape, Path) or shape.closed:
+        yield shape
+        return
+    for (x, y), (far_x, far_y) in pairwise(shape.points):
+        cuts = {0.0, 1.0}
+        for a, b in (x, far_x), (y, far_y):
+            lines = range(math.floor(min(a, b)) + 1, math.ceil(max(a, b)))
+            cuts.update((line - a) / (b - a) for line in lines)
+        points = ((x + t * (far_x - x), y + t * (far_y - y)) for t in sorted(cuts))
+        yield from (shape._replace(points=ends) for ends in pairwise(points))
 
 
 def _thin_lines(places: Collection[Cell]) -> Iterator[Sequence[Point]]:
@@ -169,16 +210,6 @@ def _walls(places: Collection[Cell], apart: Callable[[Cell, Cell], bool]) -> Ite
         for other in place.moved(0, -1), place.moved(-1, 0):
             if other in places and apart(place, other):
                 yield _edge(place, other)
-
-
-def _found(contents: Contents, regions: Layer, places: Collection[Cell]) -> Iterator[list[Point]]:
-    """The walls of the regions to be found, as far as they are known."""
-
-    def apart(a: Cell, b: Cell) -> bool:
-        labels = {contents.under(regions, a), contents.under(regions, b)}
-        return len(labels - {None}) == 2
-
-    return _walls(places, apart)
 
 
 def _rim(places: Collection[Cell], width: float) -> list[Shape]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from satdoku.model.marks import INK as INK
@@ -57,12 +57,29 @@ class Group(NamedTuple):
 Shape = Path | Circle | Text | Group
 
 
-class Drawing(NamedTuple):
+class Picture(NamedTuple):
     width: float
     height: float
     shapes: Sequence[Shape]
+
+    def at(self, x: float, y: float, scale: float = 1) -> Shape:
+        return Group(self.shapes, (x, y), scale)
+
+
+def points_of(shape: Shape) -> Sequence[Point]:
+    """A path's corners, or the one point at which another shape stands."""
+    match shape:
+        case Path(points):
+            return points
+        case Circle(point) | Text(point) | Group(offset=point):
+            return [point]
 
 
 def rectangle(x: float, y: float, width: float, height: float, fill: str) -> Path:
     corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
     return Path(corners, stroke=None, fill=fill, closed=True)
+
+
+def sheet(width: float, height: float, shapes: Iterable[Shape]) -> Picture:
+    """The shapes on white paper."""
+    return Picture(width, height, [rectangle(0, 0, width, height, PAPER), *shapes])

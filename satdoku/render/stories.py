@@ -31,13 +31,10 @@ class View(NamedTuple):
 
     def fogged(self) -> set[Cell]:
         """The cells that a player cannot see at the start. An answer or a step hides none."""
-        puzzle = self.puzzle
-        is_start = (
-            self.candidates is None and not self.marked and self.grid in (None, puzzle.givens)
-        )
-        if not (puzzle.fog and is_start):
-            return set()
-        return puzzle.fog.hidden(puzzle.board)
+        puzzle, is_bare = self.puzzle, self.candidates is None and not self.marked
+        if puzzle.fog and is_bare and self.grid in (None, puzzle.givens):
+            return puzzle.fog.hidden(puzzle.board)
+        return set()
 
 
 Story = list[str | View]
@@ -91,14 +88,16 @@ def step_view(step: Step) -> View:
     """The position before the step, with its reasons shaded and its effect marked."""
     assert step.before is not None
     puzzle, digits, marks = step.before
-    view = View(
-        puzzle, Grid.of_values(puzzle.board, digits), candidates=list(map(digits_of, marks))
-    )
-    return view._replace(
-        marked=[cell for cell, _ in step.placed + step.settles],
-        shaded=step.cells,
-        struck=step.removed,
-    )
+    grid, candidates = Grid.of_values(puzzle.board, digits), list(map(digits_of, marks))
+    marked = [cell for cell, _ in step.placed + step.settles]
+    return View(puzzle, grid, marked, candidates, shaded=step.cells, struck=step.removed)
+
+
+def last_view(found: Explanation) -> View:
+    """Where the steps end."""
+    if found.status == "solved":
+        return View(found.puzzle, found.domains.grid)
+    return View(found.puzzle, candidates=list(map(digits_of, found.domains.masks)))
 
 
 def explanation_story(found: Explanation, everything: bool = False) -> Story:
@@ -113,10 +112,7 @@ def explanation_story(found: Explanation, everything: bool = False) -> Story:
         story.insert(0, str(summary))
     if found.status == "unknown" and found.puzzle.unread and steps:
         story.insert(0, f"unknown: {found.reason}")
-    if found.status == "solved":
-        return [*story, f"solved: {found.rating}", View(found.puzzle, found.domains.grid)]
-    candidates = [digits_of(mask) for mask in found.domains.masks]
-    return [*story, f"{found.status}: {found.reason}", View(found.puzzle, candidates=candidates)]
+    return [*story, f"{found.status}: {found.rating or found.reason}", last_view(found)]
 
 
 def candidates_story(found: TrueCandidates) -> Story:

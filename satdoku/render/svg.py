@@ -4,7 +4,7 @@ import re
 import unicodedata
 from html import escape
 
-from satdoku.render.shapes import Circle, Drawing, Group, Shape, Text
+from satdoku.render.shapes import Circle, Group, Picture, Shape, Text
 
 # Shapes are written this many times larger: browsers round tiny font sizes up.
 _ZOOM = 100
@@ -49,7 +49,7 @@ def _element(shape: Shape) -> str:
     return f'<path d="M{points}{close}"{paint}/>'
 
 
-def to_svg(drawing: Drawing, scale: float, unit: str = "") -> str:
+def to_svg(drawing: Picture, scale: float, unit: str = "") -> str:
     """`scale` is the length, in `unit` or else in pixels, of 1 in the drawing."""
     width, height = drawing.width, drawing.height
     return (

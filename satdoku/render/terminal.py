@@ -40,9 +40,8 @@ def _drawn(view: View, colour: bool) -> str:
 def model_lines(view: View) -> Iterator[str]:
     """A line for each variable, with its value or its values; and with no solution, the rules."""
     board, grid = view.puzzle.board, view.grid
-    for variable, values in zip(
-        board.cells, view.candidates or map(board.values_of, board.cells), strict=True
-    ):
+    candidates = view.candidates or map(board.values_of, board.cells)
+    for variable, values in zip(board.cells, candidates, strict=True):
         if grid and grid.filled(variable):
             line = f"{variable} = {grid[variable]}"
         else:
@@ -52,37 +51,37 @@ def model_lines(view: View) -> Iterator[str]:
         yield from map(str, view.puzzle.rules)
 
 
+def _entry(contents: Contents, cell: Cell, as_list: bool) -> str:
+    """A cell's value, or all that it may have."""
+    if not as_list:
+        return contents.symbol(cell, contents.values[cell]) if cell in contents.values else "."
+    known = contents.board.values_of(cell)
+    usual = [contents.values[cell]] if cell in contents.values else known
+    symbols = (contents.symbol(cell, value) for value in contents.marks.get(cell, usual))
+    return ("" if known[-1] <= 9 else "/").join(symbols) or "#"
+
+
 def _texts(contents: Contents, name: str, colour: bool) -> tuple[dict[Cell, str], int]:
     """What stands at each place, and how wide it is on the screen."""
     view, places = contents.view, contents.places(name)
-    has_marks = any(cell in contents.marks for cell in places.values())
+    has_marks = not contents.marks.keys().isdisjoint(places.values())
     as_lists = has_marks and (view.candidates is not None or view.grid is None)
-    known = contents.board.values_of(next(iter(places.values())))
-    joint = "" if known[-1] <= 9 else "/"
-
-    def plain(cell: Cell) -> str:
-        if as_lists:
-            usual = [contents.values[cell]] if cell in contents.values else known
-            listed = contents.marks.get(cell, usual)
-            return joint.join(contents.symbol(cell, value) for value in listed) or "#"
-        return contents.symbol(cell, contents.values[cell]) if cell in contents.values else "."
-
-    texts = {place: plain(cell) for place, cell in places.items()}
-    width, marked = max(map(len, texts.values())), {c for c in view.marked if c.layer == name}
+    texts = {place: _entry(contents, cell, as_lists) for place, cell in places.items()}
+    longest, marked = max(map(len, texts.values())), {c for c in view.marked if c.layer == name}
     shaded = {place for place in places if not name and contents.under(contents.shade, place)}
     for place, cell in places.items():
-        text = texts[place].ljust(width) if as_lists else texts[place].rjust(width)
+        text = texts[place].ljust(longest) if as_lists else texts[place].rjust(longest)
         if shaded:
             text += SHADED if place in shaded else " "
         if marked:
             text = f"[{text}]" if cell in marked else f" {text} "
-        style = _BOLD if cell in contents.givens and not as_lists else ""
+        style, width = _BOLD if cell in contents.givens and not as_lists else "", len(text)
         if cell in marked:
             style = _MARKED
         if place in shaded:
             style += _INVERSE
         texts[place] = f"{style}{text}{_RESET}" if colour and style else text
-    return texts, width + (1 if shaded else 0) + (2 if marked else 0)
+    return texts, width
 
 
 def _grid(contents: Contents, name: str, walls: Layer | None, colour: bool) -> Iterator[str]:
@@ -207,7 +206,8 @@ def tell_story(story: Story, colour: bool = False) -> str:
             continue
         is_solution = bool(part.grid and part.grid.is_full)
         caption = [parts.pop()] if parts[1:] and parts[-1].endswith(":") else []
-        heading = _heading(part, "" if is_solution else "above" if listed else "below")
+        where = "above" if listed else "below"
+        heading = _heading(part, "" if is_solution else where)
         parts += [*heading, *caption, _drawn(part, colour)]
         if not (is_solution or listed or part.puzzle.board.is_model):
             parts += _clues(part.puzzle)
