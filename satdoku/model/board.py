@@ -10,6 +10,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cache, cached_property, lru_cache
+from itertools import product
 from typing import Any, ClassVar
 
 from satdoku.errors import PuzzleError
@@ -148,9 +149,9 @@ class Board:
         self.__dict__.update(grids=self._checked_grids(grids))
         exact = values is None and height == width and not self.holes
         self.__dict__.update(regions=self._checked_regions(regions, box, exact))
-        for line in self.lines():
-            if len(line[1]) > len(listed):
-                raise PuzzleError(f"a {line[0]} of {len(line[1])} cells needs as many values")
+        for kind, line in self.lines():
+            if len(line) > len(listed):
+                raise PuzzleError(f"a {kind} of {len(line)} cells needs as many values")
         self.__dict__.update(layers=self._checked_layers(layers))
 
     def _checked_grids(self, grids: Any) -> tuple[Rectangle, ...]:
@@ -164,18 +165,7 @@ class Board:
     def _checked_regions(self, regions: Any, box: Any, exact: bool) -> tuple[int | None, ...]:
         height, width, most = self.height, self.width, len(self.digits)
         if regions is None:
-            shape = None if box == "none" else to_box(box) if box else self._usual_box()
-            if shape and (
-                min(shape) < 1
-                or height % shape[0]
-                or width % shape[1]
-                or shape[0] * shape[1] > most
-                or (exact and shape[0] * shape[1] < most)
-            ):
-                raise PuzzleError(
-                    f"boxes of {shape[0]}x{shape[1]} do not fit a {height}x{width} board"
-                )
-            regions = self._tiled(*shape) if shape else [None] * height * width
+            regions = self._boxes_of(box, exact)
         try:
             labels = _labels(regions, height, width)
             set(labels)
@@ -201,6 +191,20 @@ class Board:
         if not 0 < cells + sum(layer.count or cells for layer in found.values()) <= MOST_VARIABLES:
             raise PuzzleError(f"a board has from 1 to {MOST_VARIABLES:,} cells, with its layers")
         return tuple(found[name] for name in sorted(found))
+
+    def _boxes_of(self, box: Any, exact: bool) -> Sequence[int | None]:
+        shape = None
+        if box != "none":
+            shape = to_box(box) if box else self._usual_box()
+        if not shape:
+            return [None] * len(self.places)
+        (down, across), most = shape, len(self.digits)
+        tiles = min(shape) >= 1 and self.height % down == self.width % across == 0
+        if not tiles or down * across > most or (exact and down * across < most):
+            raise PuzzleError(
+                f"boxes of {down}x{across} do not fit a {self.height}x{self.width} board"
+            )
+        return self._tiled(down, across)
 
     def _usual_box(self) -> tuple[int, int] | None:
         if not self.is_one_grid:
@@ -314,26 +318,25 @@ class Board:
     def values_of(self, cell: Cell) -> Sequence[int]:
         return self.layer(cell.layer).values if cell.layer else self.digits
 
-    def _lines(self, top: int, left: int, down: int, across: int) -> list[list[tuple[Cell, ...]]]:
-        rows = [[Cell(top + r, left + c) for c in range(across)] for r in range(down)]
-        both = rows, zip(*rows, strict=True)
-        return [[tuple(c for c in line if c not in self.holes) for line in lines] for lines in both]
+    def _lines(self, kind: str, grid: Rectangle) -> tuple[tuple[Cell, ...], ...]:
+        top, left, down, across = grid
+        starts = (row * self.width + left for row in range(top, top + down))
+        rows = [self.places[start : start + across] for start in starts]
+        lines = rows if kind == "row" else zip(*rows, strict=True)
+        return tuple(tuple(cell for cell in line if cell not in self.holes) for line in lines)
 
     @cached_property
     def rows(self) -> tuple[tuple[Cell, ...], ...]:
-        return tuple(self._lines(0, 0, self.height, self.width)[0])
+        return self._lines("row", (0, 0, self.height, self.width))
 
     @cached_property
     def columns(self) -> tuple[tuple[Cell, ...], ...]:
-        return tuple(self._lines(0, 0, self.height, self.width)[1])
+        return self._lines("column", (0, 0, self.height, self.width))
 
     def lines(self) -> list[tuple[str, tuple[Cell, ...]]]:
         """The rows and then the columns in which no value repeats, each with its kind."""
-        found = [self._lines(*grid) for grid in self.grids]
-        kinds = enumerate(("row", "column"))
-        return [
-            (kind, line) for axis, kind in kinds for both in found for line in both[axis] if line
-        ]
+        both = product(("row", "column"), self.grids)
+        return [(kind, line) for kind, grid in both for line in self._lines(kind, grid) if line]
 
     @cached_property
     def boxes(self) -> tuple[tuple[Cell, ...], ...]:
@@ -427,13 +430,11 @@ class Board:
     def __repr__(self) -> str:
         if self.is_standard:
             return f"Board({self.size})"
-        regions = (
-            f"box={self.box}"
-            if self.box
-            else f"regions={self.regions}"
-            if self.boxes or self.is_classic
-            else "box='none'"
-        )
+        regions = "box='none'"
+        if self.box:
+            regions = f"box={self.box}"
+        elif self.boxes or self.is_classic:
+            regions = f"regions={self.regions}"
         if self.is_classic:
             return f"Board({self.size}, {regions})"
         more = {"holes": " ".join(map(str, sorted(self.holes))), "layers": self.layers}

@@ -17,45 +17,35 @@ _BYTES = bytes(range(256))
 _CHARACTERS = bytes.maketrans(bytes(range(10)), b".123456789")
 
 
-class LayerValues(tuple[Any, ...]):
-    """A layer's values, flat in row order. A cell picks one too: `grid.layers["shade"]["r1c2"]`."""
-
-    width: int
-
-    def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, str | tuple):
-            cell = to_cell(key)
-            if not (
-                0 <= cell.column < self.width
-                and 0 <= cell.row * self.width + cell.column < len(self)
-            ):
-                raise PuzzleError(f"{cell} is outside the layer")
-            key = cell.row * self.width + cell.column
-        return super().__getitem__(key)
+def _without_holes(board: Board, values: list[Any]) -> list[Any]:
+    for place, value in zip(board.places, values, strict=True):
+        if value and place in board.holes:
+            raise PuzzleError(f"{place} is a hole, and holds nothing")
+    return [values[cell.row * board.width + cell.column] for cell in board.cells]
 
 
 def _checked(board: Board, name: str, given: Iterable[int | None] | None) -> list[Any]:
     """The values of the board's cells, or of a layer's, from a flat list that includes the holes."""
-    layer = board.layer(name) if name else None
-    cells, known = board.cells_of(name), layer.values if layer else board.digits
-    blank, places = (layer or board).blank, cells if layer and layer.count else board.places
+    cells, places = board.cells_of(name), board.places
+    known, blank, whole = board.digits, board.blank, f"a {board.height}x{board.width} board"
+    if name:
+        layer = board.layer(name)
+        known, blank, whole = layer.values, layer.blank, f"the layer {name}"
+        places = cells if layer.count else places
     if given is None:
         return [blank] * len(cells)
     try:
         values = [blank if value is None else operator.index(value) for value in given]
     except TypeError:
         raise PuzzleError("digits must be whole numbers in one flat list, 0 for blank") from None
-    whole = f"the layer {name}" if name else f"a {board.height}x{board.width} board"
     if len(values) != len(places):
         raise PuzzleError(f"{whole} has {len(places)} cells, not {len(values)}")
     if len(places) > len(cells):
-        if filled := [p for p, v in zip(places, values, strict=True) if v and p in board.holes]:
-            raise PuzzleError(f"{filled[0]} is a hole, and holds nothing")
-        values = [v for p, v in zip(places, values, strict=True) if p not in board.holes]
+        values = _without_holes(board, values)
     if stray := set(values).difference(known, [blank]):
         cell, value = next(pair for pair in zip(cells, values, strict=True) if pair[1] in stray)
         raise PuzzleError(f"{cell} holds {value}, but {whole} takes {span(known)}")
-    if layer and layer.regions and blank not in values:
+    if name and layer.regions and blank not in values:
         label = dict(zip(dict.fromkeys(values), known, strict=False))
         return [label[value] for value in values]
     return values
@@ -66,7 +56,8 @@ def _checked_for_model(board: Board, given: Iterable[int | None] | None) -> tupl
     if len(values) != board.width:
         raise PuzzleError(f"the model has {board.width} variables, not {len(values)}")
     for variable, value in zip(board.cells, values, strict=True):
-        if value is not None and value not in (known := board.values_of(variable)):
+        known = board.values_of(variable)
+        if value is not None and value not in known:
             raise PuzzleError(f"{variable} takes {span(known)}, not {value!r:.20}")
     return tuple(None if value is None else int(value) for value in values)
 
@@ -132,14 +123,13 @@ class Grid(Displayable):
     def digits(self) -> tuple[Any, ...]:
         return tuple(self._flat("")) if self.board.holes else self.values[: len(self.board.cells)]
 
+    @cached_property
+    def _layers(self) -> dict[str, tuple[Any, ...]]:
+        return {layer.name: tuple(self._flat(layer.name)) for layer in self.board.layers}
+
     @property
-    def layers(self) -> dict[str, LayerValues]:
-        if "_layers" not in vars(self):
-            found = vars(self)["_layers"] = {}
-            for layer in self.board.layers:
-                found[layer.name] = LayerValues(self._flat(layer.name))
-                found[layer.name].width = layer.width or self.board.width
-        return dict(vars(self)["_layers"])
+    def layers(self) -> dict[str, tuple[Any, ...]]:
+        return dict(self._layers)
 
     @overload
     def __getitem__(self, key: int) -> tuple[int, ...]: ...
@@ -155,9 +145,8 @@ class Grid(Displayable):
     def filled(self, cell: CellLike) -> bool:
         """Whether the cell holds a value. Where 0 can be one, `if grid[cell]` does not tell."""
         index = self.board.index(cell)
-        return self.values[index] is not None and bool(
-            self.board.ranges[index] >> self.values[index] & 1
-        )
+        value = self.values[index]
+        return value is not None and bool(self.board.ranges[index] >> value & 1)
 
     def masks(self) -> list[int]:
         """For each of `board.variables` the mask of its value, or 0 if it is blank."""
@@ -204,7 +193,9 @@ class Grid(Displayable):
         joint = "" if board.values[-1] <= 9 else " "
 
         def symbol(place: Cell) -> str:
-            return "#" if place not in board else str(self[place]) if self.filled(place) else "."
+            if place not in board:
+                return "#"
+            return str(self[place]) if self.filled(place) else "."
 
         lines = ((name, joint.join(map(symbol, board.places_of(name)))) for name in _names(board))
         return " ".join(f"{name}={line}" if name else line for name, line in lines)

@@ -141,10 +141,8 @@ class Linear:
         high: int | None = None,
         weights: Iterable[int] | None = None,
     ) -> None:
-        listed, cause = (
-            _variables(cells),
-            "a Linear has whole bounds, and a whole weight for each cell or variable",
-        )
+        listed = _variables(cells)
+        cause = "a Linear has whole bounds, and a whole weight for each cell or variable"
         factors = (1,) * len(listed) if weights is None else _whole(weights, cause)
         low, high = _whole([low, low if high is None else high], cause)
         if len(factors) != len(listed):
@@ -235,7 +233,9 @@ class Automaton:
 
     def following(self, state: Any, digit: int) -> Iterable[Any]:
         after = self.step(state, digit)
-        return () if after is None else after if self.branching else (after,)
+        if after is None:
+            return ()
+        return after if self.branching else (after,)
 
 
 @frozen_dataclass

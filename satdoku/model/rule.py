@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from functools import lru_cache
 from itertools import count, takewhile
 from typing import Any, ClassVar, NamedTuple
@@ -19,7 +19,7 @@ from satdoku.errors import OutOfTime, PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, cells_in_brief
 from satdoku.model.deferred import frozen_dataclass
-from satdoku.model.fields import DERIVED, read_fields
+from satdoku.model.fields import read_fields, stated_fields
 from satdoku.model.grid import Grid, WatchedGrid
 from satdoku.model.layer import Layer
 from satdoku.model.marks import Mark
@@ -47,10 +47,10 @@ def _stated(rule: Rule) -> Iterator[tuple[str, Any]]:
     if not is_dataclass(rule):
         yield from vars(rule).items()
         return
-    for field in fields(rule):
-        value = getattr(rule, field.name)
-        if field.compare and field.metadata != DERIVED and value != field.default:
-            yield field.name, value
+    for name, field in stated_fields(rule.__class__).items():
+        value = getattr(rule, name)
+        if field.compare and value != field.default:
+            yield name, value
 
 
 def _lists_in(value: Any) -> list[tuple[Cell, ...]]:
@@ -265,7 +265,7 @@ def distinctions(rules: Sequence[Rule], name: Callable[[Rule], object] = str) ->
     found: dict[Rule, str] = {}
     for alike in (group for group in namesakes.values() if len(group) > 1):
         found |= {rule: f" (rule {number})" for rule, number in alike.items()}
-        for field in getattr(next(iter(alike)), "__dataclass_fields__", ()):
+        for field in stated_fields(next(iter(alike)).__class__):
             words = {rule: _value_in_words(getattr(rule, field, None), 9) for rule in alike}
             if len(set(words.values()) - {""}) == len(alike):
                 found |= {rule: f" ({field} {value})" for rule, value in words.items()}

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import field
 from itertools import product
 from math import prod
+from operator import contains
 from typing import Any
 
 from satdoku.model.board import Board
@@ -25,6 +26,7 @@ from satdoku.model.primitives import (
 from satdoku.model.rule import Rule
 
 Open = dict[Variable, Sequence[int]]  # the values that each variable may still take
+Options = list[Sequence[int]]  # the same, for the cells of one primitive in turn
 Question = tuple[list[Primitive], Open]
 
 
@@ -60,6 +62,19 @@ class Stored(Rule):
         return self.name
 
 
+def _has_row(table: Table, options: Options) -> bool:
+    if prod(map(len, options)) <= len(table.allowed):
+        return not table.allowed.isdisjoint(product(*options))
+    return any(all(map(contains, options, row)) for row in table.allowed)
+
+
+def _has_run(automaton: Automaton, options: Options) -> bool:
+    states = set(automaton.starts)
+    for values in options:
+        states = {after for s in states for v in values for after in automaton.following(s, v)}
+    return any(map(automaton.accept, states))
+
+
 def _may_hold(part: Primitive, known: Open) -> bool:
     """False only if the part cannot hold; and exact once each of its variables has one value."""
     if isinstance(part, AnyOf):
@@ -69,17 +84,10 @@ def _may_hold(part: Primitive, known: Open) -> bool:
         case AllDifferent():
             settled = [values[0] for values in options if len(values) == 1]
             return len(set(settled)) == len(settled) and len(set().union(*options)) >= len(options)
-        case Table() if prod(map(len, options)) <= len(part.allowed):
-            return not part.allowed.isdisjoint(product(*options))
         case Table():
-            return any(
-                all(v in own for v, own in zip(r, options, strict=True)) for r in part.allowed
-            )
+            return _has_row(part, options)
         case Automaton():
-            states = set(part.starts)
-            for values in options:
-                states = {after for s in states for v in values for after in part.following(s, v)}
-            return any(map(part.accept, states))
+            return _has_run(part, options)
         case Linear():
             terms = [[w * v for v in own] for w, own in zip(part.weights, options, strict=True)]
         case Count():
@@ -99,7 +107,8 @@ def _narrowed(parts: list[Primitive], known: Open) -> bool:
             if not _may_hold(part, known):
                 return False
             for cell in () if isinstance(part, AnyOf) else part.cells:
-                if len(values := known[cell]) > 1:
+                values = known[cell]
+                if len(values) > 1:
                     own = {other: known[other] for other in part.cells}
                     known[cell] = [v for v in values if _may_hold(part, own | {cell: [v]})]
                     if not known[cell]:

@@ -7,6 +7,7 @@ least of the relabelled grids is the form. It is not the least of all equivalent
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from satdoku.deadline import Deadline
@@ -14,7 +15,7 @@ from satdoku.errors import OptionError
 from satdoku.model.board import boxed_board
 from satdoku.model.puzzle import Puzzle, require_puzzle
 
-Clue = tuple[int, int, int]  # the vertices of its row, its column and its digit
+Given = tuple[int, int, int]  # the vertices of its row, its column and its digit
 Outcome = tuple[tuple[int, ...], tuple[int, ...]]  # a grid, and the colours of its lines
 
 
@@ -23,7 +24,7 @@ def _ranks(signatures: list[Any]) -> list[int]:
     return [rank[signature] for signature in signatures]
 
 
-def _refined(colours: list[int], clues: list[Clue], bands: list[range]) -> list[int]:
+def _refined(colours: list[int], clues: list[Given], bands: list[range]) -> list[int]:
     while len(set(colours)) < len(colours):
         seen: list[list[int]] = [[] for _ in colours]
         for row, column, digit in clues:
@@ -31,9 +32,9 @@ def _refined(colours: list[int], clues: list[Clue], bands: list[range]) -> list[
             seen[row].append(together)
             seen[column].append(together)
             seen[digit].append(together)
-        mates = {
-            v: key for band in bands for key in [sorted(colours[v] for v in band)] for v in band
-        }
+        mates: dict[int, list[int]] = {}
+        for band in bands:
+            mates |= dict.fromkeys(band, sorted(colours[line] for line in band))
         finer = _ranks([(c, *mates.get(v, ()), *sorted(seen[v])) for v, c in enumerate(colours)])
         if len(set(finer)) == len(set(colours)):
             return finer
@@ -41,27 +42,26 @@ def _refined(colours: list[int], clues: list[Clue], bands: list[range]) -> list[
     return colours  # no two tie, so another round would tell nothing
 
 
+def _places(colours: list[int], bands: list[range]) -> dict[int, int]:
+    """Where each line goes, when the bands and the lines in them are in the order of their colours."""
+    ordered = sorted(sorted((colours[line], line) for line in band) for band in bands)
+    ordered.sort(key=lambda band: [colour for colour, _ in band])
+    return {line: i for i, (_, line) in enumerate(chain(*ordered))}
+
+
 def _forms(
-    clues: list[Clue], height: int, width: int, deadline: Deadline
+    clues: list[Given], height: int, width: int, deadline: Deadline
 ) -> Iterator[tuple[int, ...]]:
     size = height * width
     rows = [range(top, top + height) for top in range(0, size, height)]
     columns = [range(left, left + width) for left in range(size, 2 * size, width)]
-    used = sorted(
-        {line for row, column, _ in clues for line in (row, column)}
-    )  # empty ones may tie
-
-    def places(colours: list[int], bands: list[range]) -> dict[int, int]:
-        ordered = sorted(sorted((colours[line], line) for line in band) for band in bands)
-        ordered.sort(key=lambda band: [colour for colour, _ in band])
-        return {line: i for i, (_, line) in enumerate(item for band in ordered for item in band)}
+    used = sorted({line for clue in clues for line in clue[:2]})  # empty lines may tie
 
     def explore(colours: list[int]) -> Iterator[Outcome]:
         deadline.check()
         colours = _refined(colours, clues, rows + columns)
-        ties = [
-            (n, colour) for colour, n in Counter(colours[line] for line in used).items() if n > 1
-        ]
+        counts = Counter(colours[line] for line in used)
+        ties = [(count, colour) for colour, count in counts.items() if count > 1]
         if ties:
             # The largest class: fixing one of its lines tells the most.
             first_from: dict[Outcome, int] = {}
@@ -71,7 +71,7 @@ def _forms(
                         break  # a symmetry maps this line to an earlier one
                     yield outcome
             return
-        down, across = places(colours, rows), places(colours, columns)
+        down, across = _places(colours, rows), _places(colours, columns)
         digits, labels = [0] * size * size, dict[int, int]()
         for place, digit in sorted((down[r] * size + across[c], d) for r, c, d in clues):
             digits[place] = labels.setdefault(digit, len(labels) + 1)
@@ -81,12 +81,8 @@ def _forms(
 
 
 def has_canonical_form(puzzle: Puzzle) -> bool:
-    return (
-        puzzle.board.is_classic
-        and bool(puzzle.board.box)
-        and not puzzle.rules
-        and not puzzle.candidates
-    )
+    board = puzzle.board
+    return board.is_classic and bool(board.box) and not (puzzle.rules or puzzle.candidates)
 
 
 def canonical_form(puzzle: Puzzle, *, timeout: float | None = None) -> Puzzle:
@@ -104,7 +100,9 @@ def canonical_form(puzzle: Puzzle, *, timeout: float | None = None) -> Puzzle:
     clues = puzzle.clues.items()
     upright = [(r, size + c, 2 * size + d - 1) for (r, c), d in clues]
     turned = [(c, size + r, 2 * size + d - 1) for (r, c), d in clues]
-    views = [upright, turned] if height in (1, width) else [upright if height < width else turned]
+    views = [upright, turned]
+    if height not in (1, width):
+        views = [upright if height < width else turned]
     box = min(height, width), max(height, width)
     least = min(form for view in views for form in _forms(view, *box, deadline))
     return Puzzle(boxed_board(size, box), givens=least)

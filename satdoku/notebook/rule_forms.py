@@ -10,13 +10,21 @@ from typing import Any, get_args, get_origin, get_type_hints
 from satdoku.errors import PuzzleError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell
-from satdoku.model.fields import Cells, FieldType, Flag, Integer, Integers, Text, field_types
+from satdoku.model.fields import (
+    Cells,
+    FieldType,
+    Flag,
+    Integer,
+    Integers,
+    Text,
+    field_types,
+    stated_fields,
+)
 from satdoku.model.puzzle import Puzzle
-from satdoku.model.rule import DERIVED, Rule, rule_names, words_of
+from satdoku.model.rule import Rule, rule_names, words_of
 from satdoku.rules.base import require
 from satdoku.rules.catalogue import RULES
 from satdoku.rules.choices import Compound
-from satdoku.rules.data.rules import slips_in
 from satdoku.rules.dots import Dot
 from satdoku.rules.from_marks import placed_fields, rule_with
 from satdoku.rules.lines import Line
@@ -57,17 +65,12 @@ def _kinds() -> dict[str, type[Rule]]:
     return kinds
 
 
-def _fields(kind: Any) -> dict[str, dataclasses.Field[Any]]:
-    listed = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-    return {field.name: field for field in listed if field.init and field.metadata != DERIVED}
-
-
 def _asked(kind: type[Rule]) -> dict[str, FieldType]:
     """The fields that the selection leaves open. A user's may have plain types, or none."""
     hints, asked = {}, {}
     with suppress(NameError):
         hints = get_type_hints(kind)
-    for name in _fields(kind):
+    for name in stated_fields(kind):
         plain = _PLAIN_TYPES.get(get_origin(hints.get(name)) or hints.get(name), Integer)
         usual = get_args(Cells if name in ("others", "bulb") else plain)[1]
         if name not in _SELECTED and not (name == "direction" and issubclass(kind, Outside)):
@@ -76,7 +79,7 @@ def _asked(kind: type[Rule]) -> dict[str, FieldType]:
 
 
 def _group(kind: type[Rule]) -> str:
-    names = _fields(kind).keys()
+    names = stated_fields(kind).keys()
     fits = {
         "Your own": is_users(kind),
         "Lines": issubclass(kind, Line) or "bulb" in names,
@@ -98,7 +101,7 @@ def _inputs(kind: type[Rule], board: Board) -> Iterator[dict[str, object]]:
     """A type is known by what it takes: a tick, cells that can be selected, or else typed text."""
     pair = " ".join(map(str, board.cells[:2]))
     for name, declared in _asked(kind).items():
-        default, way = _fields(kind)[name].default, "text"
+        default, way = stated_fields(kind)[name].default, "text"
         if _takes(declared, True, board):
             way = "flag"
         elif _takes(declared, "any text", board):
@@ -118,7 +121,7 @@ def forms(board: Board) -> list[dict[str, Any]]:
             about = ""
         group, inputs = _group(kind), list(_inputs(kind, board))
         how = _GROUPS[group]
-        if "groups" in _fields(kind):
+        if "groups" in stated_fields(kind):
             how = "Drag over each group, and press Take."
         found.append({"name": name, "group": group, "about": about, "how": how, "inputs": inputs})
     return sorted(found, key=lambda form: (list(_GROUPS).index(form["group"]), form["name"]))
@@ -144,13 +147,13 @@ def _value(name: str, typed: str | bool, declared: FieldType, board: Board) -> o
 def _rule(kind: type[Rule], cells: list[Cell], settings: dict[str, Any], board: Board) -> Rule:
     if not dataclasses.is_dataclass(kind):
         return kind()
-    if not _SELECTED & _fields(kind).keys():
+    if not _SELECTED & stated_fields(kind).keys():
         cells = []
     elif issubclass(kind, Outside):  # the clue stands one step before the selection
         require(cells[1:], "select two cells or more, from the edge inwards")
         down, right = cells[0].towards(cells[1])
         cells = [cells[0].moved(-down, -right)]
-        if "direction" in _fields(kind):
+        if "direction" in stated_fields(kind):
             ways = {step: way for way, step in DIRECTIONS.items()}
             require((down, right) in ways, "its cells must lie on a diagonal")
             settings["direction"] = ways[down, right]
@@ -178,8 +181,7 @@ def with_rule(
         kept = [x for x in puzzle.rules if not (cells and x in alike)]
         changed = puzzle.with_rules([*kept, rule])
         require(changed.rules[-1] not in puzzle.rules, "it is there already")
-        for slip in slips_in([rule]):
-            raise PuzzleError(slip.partition(": ")[2])
+        require(not rule.slip(), rule.slip())
         require(all(x.has_a_place for x in rule.marks(changed.board)), "its cells do not meet")
     except PuzzleError as error:
         raise PuzzleError(f"No {name} was added: {error}") from None

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
 from operator import or_
-from string import ascii_letters, digits
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from satdoku.errors import PuzzleError
 from satdoku.model.cell import HIGHEST_VALUE, mask_of
+from satdoku.rules.base import require
 
 LONGEST = 20_000  # characters in a pattern
 DEEPEST = 50  # groups and quantifiers, one inside another
@@ -21,6 +21,8 @@ MOST_LINKS = 200_000  # from a symbol to one that may follow it
 
 _ANY = mask_of(range(HIGHEST_VALUE + 1))
 _QUANTIFIERS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
+_TOKEN = re.compile(r"\[[^]]*]?|\{[^}]*}?|\S")  # a class, some counts, or one character
+_TOO_DEEP = f"groups and repeats nest over {DEEPEST} deep"
 _COUNTS = re.compile(r"\{([0-9]{1,9})(,([0-9]{0,9}))?\}")
 
 
@@ -36,101 +38,78 @@ class Node:
     depth: int = 0
 
 
-class _Parser:
-    def __init__(self, pattern: str) -> None:
-        self.text, self.at, self.named = "".join(pattern.split()), 0, set[int]()
-        self.columns = [i for i, char in enumerate(pattern + ".", 1) if not char.isspace()]
+def _choice(chains: list[list[Node]]) -> Node:
+    depth = max((part.depth for parts in chains for part in parts), default=0)
+    return Node("choice", [Node("chain", parts) for parts in chains], depth=depth + 1)
 
-    def fail(self, problem: str, at: int) -> NoReturn:
-        raise PuzzleError(f"at character {self.columns[at]} of its pattern, {problem}")
 
-    def peek(self) -> str:
-        return self.text[self.at : self.at + 1]
+def _counts(token: str) -> tuple[int, int | None]:
+    match = _COUNTS.fullmatch(token)
+    if not match:
+        raise PuzzleError("a repeat is written {3}, {3,} or {3,5}")
+    low, high = int(match[1]), int(match[3] or match[1])
+    require(
+        low <= high <= MOST_REPEATS, f"a repeat's counts must rise, and end at {MOST_REPEATS:,}"
+    )
+    return low, None if match[2] == "," else high
 
-    def take(self, char: str) -> bool:
-        self.at += (found := self.peek() == char)
-        return found
 
-    def within_depth(self, depth: int) -> int:
-        if depth > DEEPEST:
-            self.fail(f"groups and repeats nest over {DEEPEST} deep", self.at - 1)
-        return depth
-
-    def choice(self, level: int) -> Node:
-        chains: list[list[Node]] = [[]]
-        while self.peek() not in ("", ")"):
-            if self.take("|"):
-                chains.append([])
-            else:
-                chains[-1].append(self.repeated(self.atom(level)))
-        depth = max((part.depth for parts in chains for part in parts), default=0)
-        return Node("choice", [Node("chain", parts) for parts in chains], depth=depth + 1)
-
-    def atom(self, level: int) -> Node:
-        start = self.at
-        if self.take("("):
-            inner = self.choice(self.within_depth(level + 1))
-            return inner if self.take(")") else self.fail("the ( is never closed", start)
-        if self.take("["):
-            return Node("symbol", values=self.listed(start))
-        if self.peek() in "*+?{":
-            self.fail(f"{self.peek()} has nothing to repeat", start)
-        return Node("symbol", values=_ANY if self.take(".") else self.between(ranged=False))
-
-    def listed(self, start: int) -> int:
-        negated, mask = self.take("^"), 0
-        while not self.take("]"):
-            if not self.peek():
-                self.fail("the [ is never closed", start)
-            mask |= self.between(ranged=True)
-        if not mask:
-            self.fail("the [ ] lists no value", start)
-        return _ANY & ~mask if negated else mask
-
-    def between(self, ranged: bool) -> int:
-        """The mask of one value or, in a class, of a range."""
-        start, first = self.at, self.character()
-        last = self.character() if ranged and self.take("-") else first
-        span = "".join(map(chr, range(ord(first), ord(last) + 1)))
-        if not span.isalnum():
-            self.fail(f"{first}-{last} is no range of digits, or of letters", start)
-        values = [int(char, 36) for char in span]
-        self.named.update(values)
-        return mask_of(values)
-
-    def character(self) -> str:
-        if not (char := self.peek()) or char not in digits + ascii_letters:
-            self.fail(f"{repr(char) if char else 'the end'} stands where a value should", self.at)
-        self.at += 1
-        return char
-
-    def repeated(self, node: Node) -> Node:
-        while (char := self.peek()) and char in "*+?{":
-            low, high = _QUANTIFIERS[char] if char != "{" and self.take(char) else self.counts()
-            node = Node("repeat", [node], 0, low, high, self.within_depth(node.depth + 1))
-        return node
-
-    def counts(self) -> tuple[int, int | None]:
-        if not (match := _COUNTS.match(self.text, self.at)):
-            self.fail("a repeat is written {3}, {3,} or {3,5}", self.at)
-        low = int(match[1])
-        high = int(match[3]) if match[3] else None if match[2] else low
-        if not low <= (low if high is None else high) <= MOST_REPEATS:
-            self.fail(f"a repeat's counts must rise, and end at {MOST_REPEATS:,}", self.at)
-        self.at = match.end()
-        return low, high
+def _listed(token: str) -> list[int]:
+    """The values that a character or a class names."""
+    if token[0] == "[":
+        require(token[-1] == "]", "the [ is never closed")
+        token = token[1:-1].removeprefix("^")
+        require(token, "the [ ] lists no value")
+    values: list[int] = []
+    for first, last in re.findall("(.)(?:-(.))?", token):
+        for char in first + last:
+            require(char.isascii() and char.isalnum(), f"{char!r} stands where a value should")
+        span = "".join(map(chr, range(ord(first), ord(last or first) + 1)))
+        require(span.isalnum(), f"{first}-{last} is no range of digits, or of letters")
+        values += (int(char, 36) for char in span)
+    return values
 
 
 @lru_cache(maxsize=256)
 def parsed(pattern: str) -> tuple[Node, frozenset[int]]:
     """The pattern's tree, and the values that it names."""
-    if len(pattern) > LONGEST:
-        raise PuzzleError(f"its pattern is over the limit of {LONGEST:,} characters")
-    parser = _Parser(pattern)
-    tree = parser.choice(0)
-    if parser.peek():
-        parser.fail("the ) closes nothing", parser.at)
-    return tree, frozenset(parser.named)
+    require(len(pattern) <= LONGEST, f"its pattern is over the limit of {LONGEST:,} characters")
+    chains: list[list[Node]] = [[]]  # the alternatives of the innermost open group, so far
+    outer = []  # for each open group, its column and the `chains` around it
+    named = set[int]()
+    try:
+        for match in _TOKEN.finditer(pattern):
+            token, column = "".join(match[0].split()), match.start() + 1
+            if token == "(":
+                require(len(outer) < DEEPEST, _TOO_DEEP)
+                outer.append((column, chains))
+                chains = [[]]
+            elif token == ")":
+                require(outer, "the ) closes nothing")
+                group = _choice(chains)
+                _, chains = outer.pop()
+                chains[-1].append(group)
+            elif token == "|":
+                chains.append([])
+            elif token[0] in "*+?{":
+                require(chains[-1], f"{token[0]} has nothing to repeat")
+                part = chains[-1].pop()
+                require(part.depth < DEEPEST, _TOO_DEEP)
+                low, high = _QUANTIFIERS.get(token) or _counts(token)
+                chains[-1].append(Node("repeat", [part], 0, low, high, part.depth + 1))
+            elif token == ".":
+                chains[-1].append(Node("symbol", values=_ANY))
+            else:
+                values = _listed(token)
+                named.update(values)
+                mask = _ANY & ~mask_of(values) if token.startswith("[^") else mask_of(values)
+                chains[-1].append(Node("symbol", values=mask))
+        if outer:
+            column, _ = outer[-1]
+            raise PuzzleError("the ( is never closed")
+    except PuzzleError as error:
+        raise PuzzleError(f"at character {column} of its pattern, {error}") from None
+    return _choice(chains), frozenset(named)
 
 
 def matches(pattern: str, line: Sequence[int]) -> bool:
@@ -146,17 +125,21 @@ def matches(pattern: str, line: Sequence[int]) -> bool:
         if node.kind == "choice":
             return {end for part in node.parts for end in ends(part, start)}
         places = {start}
-        # More rounds than there are cells change nothing: some round then matches no cell.
-        for part in node.parts if node.kind == "chain" else [*node.parts] * min(node.low, rounds):
-            places = onward(part, places)
-        if node.kind == "repeat":
-            fresh = places
-            for _ in range(rounds if node.high is None else node.high - node.low):
-                if not (fresh := onward(node.parts[0], fresh) - places):
-                    break
-                places = places | fresh
+        if node.kind == "chain":
+            for part in node.parts:
+                places = onward(part, places)
+            return places
+        for _ in range(min(node.low, rounds)):
+            places = onward(node.parts[0], places)
+        fresh = places
+        for _ in range(rounds if node.high is None else node.high - node.low):
+            fresh = onward(node.parts[0], fresh) - places
+            if not fresh:
+                break
+            places = places | fresh
         return places
 
+    # More rounds than there are cells change nothing: some round then matches no cell.
     rounds = len(line) + 1
     return len(line) in ends(parsed(pattern)[0], 0)
 
@@ -195,7 +178,8 @@ def compiled(pattern: str) -> Compiled:
 
     def joined(a: _Piece, b: _Piece) -> _Piece:
         nonlocal links
-        if (links := links + len(a.last) * len(b.first)) > MOST_LINKS:
+        links += len(a.last) * len(b.first)
+        if links > MOST_LINKS:
             raise PuzzleError(too_large(MOST_LINKS, "ways from one symbol to the next"))
         for state in a.last:
             made.following[state] |= b.first
@@ -206,7 +190,8 @@ def compiled(pattern: str) -> Compiled:
         if node.kind == "symbol":
             made.values.append(node.values)
             made.following.append(set())
-            return _Piece(own := frozenset([len(made.values) - 1]), own, False)
+            own = frozenset([len(made.values) - 1])
+            return _Piece(own, own, False)
         if node.kind == "chain":
             return reduce(joined, map(build, node.parts), _Piece())
         if node.kind == "choice":
