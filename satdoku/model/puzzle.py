@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -290,12 +290,11 @@ def _grid(board: Board, givens: Givens | None) -> Grid:
     return Grid.of_values(board, values)
 
 
-def _merge(
-    grid: Grid, candidates: Candidates
-) -> tuple[Grid, tuple[frozenset[int], ...] | None, dict[int, frozenset[int]]]:
-    """Make givens and candidates agree, so that equal puzzles compare equal."""
-    board, cells = grid.board, grid.board.variables
-    ranges = [frozenset(digits_of(mask)) for mask in board.ranges]
+def _listed(
+    board: Board, candidates: Candidates, ranges: list[frozenset[int]]
+) -> Iterator[frozenset[int]]:
+    """The candidates of each of `board.variables`, checked."""
+    cells = board.variables
     listed: list[Iterable[int]] = list(ranges)
     if isinstance(candidates, Mapping):
         for cell, digits in candidates.items():
@@ -305,8 +304,7 @@ def _merge(
         if len(rows) not in (len(board.cells), len(cells)):
             raise PuzzleError(f"there are candidates for {len(rows)} cells, not {len(board.cells)}")
         listed[: len(rows)] = rows
-    limits, givens, covered = list[frozenset[int]](), list[int | None](), {}
-    for cell, mask, digits, anything in zip(cells, grid.masks(), listed, ranges, strict=True):
+    for cell, digits, anything in zip(cells, listed, ranges, strict=True):
         try:
             allowed = frozenset(map(operator.index, digits))
         except TypeError:
@@ -315,10 +313,25 @@ def _merge(
             raise PuzzleError(
                 f"{cell} has candidate {min(stray)}, outside {span(sorted(anything))}"
             )
-        given = set(digits_of(mask))
-        if given and allowed != anything and (allowed != given or isinstance(candidates, Mapping)):
-            covered[len(limits)] = allowed
-        limits.append(allowed & given if given else allowed)
-        givens.append(min(given or allowed) if given or 1 == len(allowed) < len(anything) else None)
+        yield allowed
+
+
+def _merge(
+    grid: Grid, candidates: Candidates
+) -> tuple[Grid, tuple[frozenset[int], ...] | None, dict[int, frozenset[int]]]:
+    """Make givens and candidates agree, so that equal puzzles compare equal."""
+    board = grid.board
+    ranges = [frozenset(digits_of(mask)) for mask in board.ranges]
+    limits = list(_listed(board, candidates, ranges))
+    givens, covered = list(grid.values), {}
+    for index, mask in enumerate(grid.masks()):
+        allowed, anything = limits[index], ranges[index]
+        if mask:
+            given = {givens[index]}
+            if allowed != anything and (allowed != given or isinstance(candidates, Mapping)):
+                covered[index] = allowed
+            limits[index] = allowed & given
+        elif 1 == len(allowed) < len(anything):
+            givens[index] = min(allowed)
     needed = any(len(a) not in (1, len(b)) for a, b in zip(limits, ranges, strict=True))
     return Grid.of_values(board, givens), tuple(limits) if needed else None, covered

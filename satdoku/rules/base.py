@@ -14,7 +14,7 @@ from satdoku.model.grid import Grid
 from satdoku.model.primitives import AllDifferent, Primitive
 from satdoku.model.rule import Rule, repeats, units
 
-Pair = tuple[Cell, Cell]
+CellPair = tuple[Cell, Cell]
 
 
 @lru_cache(maxsize=512)
@@ -49,7 +49,7 @@ def lies_in(cell: Cell, frame: Rectangle) -> bool:
 
 
 @lru_cache(maxsize=32)
-def moves(board: Board, *steps: tuple[int, int]) -> tuple[Pair, ...]:
+def moves(board: Board, *steps: tuple[int, int]) -> tuple[CellPair, ...]:
     """Every pair of cells that one of the steps joins."""
     ends = ((a, Cell(a.row + down, a.column + right)) for a in board.cells for down, right in steps)
     return tuple((a, b) for a, b in ends if b in board)
@@ -95,6 +95,7 @@ def require_room(board: Board, cells: tuple[Cell, ...]) -> None:
     require(len(cells) <= most, f"it has more than {most} cells")
 
 
+@frozen_dataclass
 class InParts(Rule):
     """A rule that a player checks part by part. It holds if no part offends."""
 
@@ -109,7 +110,7 @@ class OnPairs(InParts):
     """A rule that a player checks pair by pair, so that only the offending pairs are marked."""
 
     @abstractmethod
-    def pairs(self, board: Board) -> Iterable[Pair]: ...
+    def pairs(self, board: Board) -> Iterable[CellPair]: ...
 
     @abstractmethod
     def fits(self, a: int, b: int, size: int) -> bool:

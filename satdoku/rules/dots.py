@@ -13,7 +13,15 @@ from satdoku.model.fields import DERIVED, Neighbours, Number, Numbers
 from satdoku.model.marks import INK, PAPER, EdgeMark, Mark
 from satdoku.model.primitives import Primitive, Table
 from satdoku.model.rule import Names, Rule
-from satdoku.rules.base import OnCells, OnPairs, Pair, moves, pairs_where, require, require_positive
+from satdoku.rules.base import (
+    CellPair,
+    OnCells,
+    OnPairs,
+    moves,
+    pairs_where,
+    require,
+    require_positive,
+)
 
 
 def _differ_by(a: int, b: int, gap: int) -> bool:
@@ -36,7 +44,6 @@ def _marked(value: int, usual: int) -> str:
     return "" if value == usual else f" marked {value}"
 
 
-@frozen_dataclass
 class Dot(OnCells, OnPairs):
     def validate(self, board: Board) -> None:
         require(len(set(self.cells)) == len(self.cells) == 2, "it needs exactly two cells")
@@ -47,7 +54,7 @@ class Dot(OnCells, OnPairs):
         is_fine = a.layer or b.layer or b in a.around()
         return "" if is_fine else f"{a} and {b} do not touch along an edge"
 
-    def pairs(self, board: Board) -> Iterable[Pair]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         return pairwise(self.cells)
 
     def __str__(self) -> str:
@@ -159,7 +166,7 @@ class Negative(OnPairs):
         marked = (rule.cells for rule in rules if isinstance(rule, self.lifted_by))
         return replace(self, exempt=_in_order(self.exempt), marked=_in_order(marked))
 
-    def pairs(self, board: Board) -> Iterable[Pair]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         exempt = {*self.exempt, *self.marked}
         return [pair for pair in moves(board, (0, 1), (1, 0)) if pair not in exempt]
 

@@ -3,7 +3,7 @@
 import cmath
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise, product
 from typing import Any, NamedTuple
@@ -38,7 +38,7 @@ _LARGE = 1.1  # a figure that is wider than this may cover several cells
 _SIGNS = {(0, 1): (">", "<"), (1, 0): ("v\N{LOGICAL OR}", "^\N{LOGICAL AND}")}
 
 
-class Place(NamedTuple):
+class DrawnClue(NamedTuple):
     """Where one clue is drawn, and the kind of mark by which a rule would show it."""
 
     kind: type[Mark]
@@ -153,45 +153,45 @@ def _path(stroke: Stroke) -> tuple[Cell, ...]:
     return tuple(path)
 
 
-def _places(drawing: Drawing, board: Board) -> Iterator[Place]:
-    """Bare marks in cells come last, as one place."""
+def _clues_in(drawing: Drawing, board: Board) -> Iterator[DrawnClue]:
+    """Bare marks in cells come last, as one clue."""
     marked = list[Cell]()
     for mark in drawing.marks:
         if isinstance(mark, Stroke):
-            yield Place(Stroke, _path(mark), has_head=mark.arrow)
+            yield DrawnClue(Stroke, _path(mark), has_head=mark.arrow)
         elif isinstance(mark, Outline):
-            yield Place(Outline, mark.cells, mark.text.strip())
+            yield DrawnClue(Outline, mark.cells, mark.text.strip())
         elif isinstance(mark, Symbol):
             cells, label = _covered(mark), mark.text.strip()
             require(not (label and mark.angle % 360), f"the text at {cells[0]} is turned")
             if cells != mark.cells or min(mark.width, mark.height) > _LARGE:
-                yield Place(Outline, cells, label)
+                yield DrawnClue(Outline, cells, label)
             elif cells[1:]:
-                yield Place(CornerMark if cells[2:] else EdgeMark, cells, label)
+                yield DrawnClue(CornerMark if cells[2:] else EdgeMark, cells, label)
             elif cells[0] not in board:
-                yield Place(OutsideLabel, cells, label)
+                yield DrawnClue(OutsideLabel, cells, label)
             elif label:
-                yield Place(CellMark, cells, label)
+                yield DrawnClue(CellMark, cells, label)
             else:
                 marked += cells
         else:
             marked += mark.cells
     if marked:
-        yield Place(CellMark, tuple(sorted(set(marked))))
+        yield DrawnClue(CellMark, tuple(sorted(set(marked))))
 
 
-def _larger_first(place: Place) -> tuple[Cell, Cell]:
-    require(place.kind is EdgeMark, "it needs a sign between two cells")
-    first, second = sorted(place.cells)
+def _larger_first(clue: DrawnClue) -> tuple[Cell, Cell]:
+    require(clue.kind is EdgeMark, "it needs a sign between two cells")
+    first, second = sorted(clue.cells)
     larger, smaller = _SIGNS.get(first.towards(second), _SIGNS[0, 1])
-    require(place.label in [*larger, *smaller], f"it needs the sign {larger[0]} or {smaller[0]}")
-    return (first, second) if place.label in larger else (second, first)
+    require(clue.label in [*larger, *smaller], f"it needs the sign {larger[0]} or {smaller[0]}")
+    return (first, second) if clue.label in larger else (second, first)
 
 
-def _rules_at(kind: Any, place: Place, board: Board, settings: Mapping[str, Any]) -> list[Rule]:
-    cells, are_bare = place.cells, place.kind is CellMark
-    if kind is RULES["greater-than"] and place.kind is not Stroke:
-        return [rule_at(kind, _larger_first(place), board)]
+def _rules_at(kind: Any, clue: DrawnClue, board: Board, settings: Mapping[str, Any]) -> list[Rule]:
+    cells, are_bare = clue.cells, clue.kind is CellMark
+    if kind is RULES["greater-than"] and clue.kind is not Stroke:
+        return [rule_at(kind, _larger_first(clue), board)]
     if not issubclass(kind, Line):  # a loop comes back to its first cell, which counts once
         cells = tuple(dict.fromkeys(cells))
     pieces = [tuple(sorted(piece)) for piece in pieces_of(cells)]
@@ -199,9 +199,9 @@ def _rules_at(kind: Any, place: Place, board: Board, settings: Mapping[str, Any]
         with suppress(PuzzleError):
             return [rule_at(kind, cells, board, **settings)]
         return [rule_at(kind, piece, board, **settings) for piece in pieces]  # too many for one
-    rule = rule_at(kind, cells, board, place.label, place.bulb, **settings)
+    rule = rule_at(kind, cells, board, clue.label, clue.bulb, **settings)
     shown = _first_mark(rule, board)
-    if shown is Stroke and place.kind is not Stroke:
+    if shown is Stroke and clue.kind is not Stroke:
         is_pair = len(cells) == 2 and not are_bare
         require(is_pair and not _figure_cells(rule, board), "it needs a line")
     require(not (shown is EdgeMark and are_bare), "it needs a mark between two cells")
@@ -227,7 +227,7 @@ def _bulbs(drawings: Sequence[Drawing]) -> Iterator[tuple[Cell, Symbol]]:
                 yield from ((cell, mark) for cell in _covered(mark))
 
 
-def _from_its_bulb(line: Place, figures: Mapping[Cell, Symbol]) -> Place:
+def _from_its_bulb(line: DrawnClue, figures: Mapping[Cell, Symbol]) -> DrawnClue:
     """It may have been drawn from the other end, unless a head shows its way."""
     cells = line.cells
     if cells[0] not in figures and not line.has_head:
@@ -238,6 +238,11 @@ def _from_its_bulb(line: Place, figures: Mapping[Cell, Symbol]) -> Place:
     if cells[0] not in figures:
         return line
     return line._replace(cells=cells, bulb=_covered(figures[cells[0]]))
+
+
+def _lines_meet(clues: Iterable[DrawnClue]) -> bool:
+    cells = [cell for clue in clues if clue.kind is Stroke for cell in set(clue.cells)]
+    return len(set(cells)) < len(cells)
 
 
 class Meant(NamedTuple):
@@ -257,31 +262,30 @@ def rules_for(
     settings: Mapping[str, Any],
 ) -> Meant:
     """Among the `others` may be the bulbs that say where lines begin."""
-    places = list(_places(drawing, board))
+    clues = list(_clues_in(drawing, board))
     if "groups" in stated_fields(kind):
-        require(not any(place.label for place in places), "it has no use for labels")
-        rule = checked_rule(kind([place.cells for place in places], **settings), (), board)
-        return Meant([rule], set(), len(places) > 1 and places[0].kind is Outline)
+        require(not any(clue.label for clue in clues), "it has no use for labels")
+        rule = checked_rule(kind([clue.cells for clue in clues], **settings), (), board)
+        return Meant([rule], set(), len(clues) > 1 and clues[0].kind is Outline)
     figures = dict(_bulbs(others))
     found, ends, is_usual, bare = list[Rule](), set[Mark](), True, []
-    for place in places:
+    for clue in clues:
         try:
-            made = _rules_at(kind, place, board, settings)
-            if place.kind is Stroke and _figure_cells(made[0], board):
-                place = _from_its_bulb(place, figures)
-                if not place.bulb:
-                    bare.append(place.cells[0])
-                made = _rules_at(kind, place, board, settings)
+            made = _rules_at(kind, clue, board, settings)
+            if clue.kind is Stroke and _figure_cells(made[0], board):
+                clue = _from_its_bulb(clue, figures)
+                if not clue.bulb:
+                    bare.append(clue.cells[0])
+                made = _rules_at(kind, clue, board, settings)
                 ends.update(figures[c] for c in _figure_cells(made[0], board) if c in figures)
         except PuzzleError as error:
-            raise PuzzleError(f"at {cells_in_brief(place.cells[:9])}: {error}") from None
+            raise PuzzleError(f"at {cells_in_brief(clue.cells[:9])}: {error}") from None
         shown = _first_mark(made[0], board)
-        is_usual &= shown is place.kind or (shown is Shade and place.kind in (CellMark, Outline))
+        is_usual &= shown is clue.kind or (shown is Shade and clue.kind in (CellMark, Outline))
         found += made
     if bare and ends:
         raise PuzzleError(f"the line from {bare[0]} has no bulb, as the others have")
-    lines = [cell for place in places if place.kind is Stroke for cell in set(place.cells)]
     doubt = ""
-    if len(set(lines)) < len(lines) and not (kind.may_fork or _figure_cells(found[0], board)):
+    if _lines_meet(clues) and not (kind.may_fork or _figure_cells(found[0], board)):
         doubt = f"some of {drawing} share a cell, and are read as separate lines"
     return Meant(found, ends, is_usual and not bare, doubt)

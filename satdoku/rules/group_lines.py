@@ -1,6 +1,6 @@
 """Lines that take their digits from several groups in turn."""
 
-from bisect import bisect_left
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -12,8 +12,9 @@ from satdoku.model.grid import Grid
 from satdoku.model.primitives import Automaton, Primitive, Table
 from satdoku.model.rule import Names, Rule
 from satdoku.rules.base import (
+    CellPair,
+    InParts,
     OnPairs,
-    Pair,
     check_sets,
     is_varied,
     pairs_where,
@@ -23,6 +24,22 @@ from satdoku.rules.base import (
     values_in,
 )
 from satdoku.rules.lines import Line
+
+
+def _near(cells: Sequence[Cell], reach: int) -> list[CellPair]:
+    """The pairs of cells that are fewer than `reach` steps apart."""
+    steps = range(1, min(reach, len(cells)))
+    return [pair for k in steps for pair in zip(cells, cells[k:], strict=False)]
+
+
+def _in_turn(cells: Sequence[Cell], classes: Sequence[Sequence[int]]) -> Automaton:
+    """Any three successive cells hold digits of three different classes."""
+    kinds = {digit: kind for kind, some in enumerate(classes) for digit in some}
+
+    def step(recent: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
+        return None if kinds[digit] in recent else (*recent[-1:], kinds[digit])
+
+    return Automaton(cells, (), step)
 
 
 def _incongruent(a: int, b: int, modulus: int) -> bool:
@@ -46,30 +63,20 @@ class Modular(Line, OnPairs):
     def among(self, rules: Sequence[Rule]) -> Rule:
         return replace(self, modulus=None) if self.modulus == 3 else self  # one rule, one form
 
-    def classes(self, digits: Sequence[int]) -> list[Sequence[int]]:
-        """The digits of each kind for `lower`, which must not lean on `fits`."""
-        modulus = self.modulus or 3
-        return [[d for d in digits if d in range(r, d + 1, modulus)] for r in range(modulus)]
-
-    def pairs(self, board: Board) -> Iterable[Pair]:
-        steps = range(1, min(self.modulus or 3, len(self.cells)))
-        return [pair for k in steps for pair in zip(self.cells, self.cells[k:], strict=False)]
+    def pairs(self, board: Board) -> Iterable[CellPair]:
+        return _near(self.cells, self.modulus or 3)
 
     def fits(self, a: int, b: int, size: int) -> bool:
         return a % (self.modulus or 3) != b % (self.modulus or 3)
 
     def lower(self, board: Board) -> Iterator[Primitive]:
-        if self.modulus not in (None, 3):  # an automaton would have a state for each order
+        if self.modulus in (None, 3):
+            values = values_in(board, self.cells)
+            classes = [[d for d in values if d in range(first, d + 1, 3)] for first in range(3)]
+            yield _in_turn(self.cells, classes)
+        else:  # an automaton would have a state for each order
             differing = pairs_where(board, _incongruent, self.modulus)
             yield from (Table(pair, differing) for pair in self.pairs(board))
-            return
-        classes = self.classes(values_in(board, self.cells))
-        kinds = {digit: kind for kind, some in enumerate(classes) for digit in some}
-
-        def step(recent: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
-            return None if kinds[digit] in recent else (*recent[-1:], kinds[digit])
-
-        yield Automaton(self.cells, (), step)
 
     def sentence(self, board: Board) -> str:
         modulus = self.modulus or 3
@@ -79,7 +86,7 @@ class Modular(Line, OnPairs):
         )
 
 
-class Entropic(Modular):
+class Entropic(Line, InParts):
     """Cells one or two steps apart are in different thirds; the low and high ones are equal in size.
 
     They are thirds of the values that the line's cells can take.
@@ -89,25 +96,25 @@ class Entropic(Modular):
     names = Names(short="entropy", iss="Entropic~{cells}", fpuzzles="Entropic Line")
 
     def validate(self, board: Board) -> None:
-        require(self.modulus is None, "it takes no `modulus`; a modular line does")
         super().validate(board)
         require(len(values_in(board, self.cells)) >= 3, "its cells need at least 3 values")
 
-    def fits(self, a: int, b: int, size: int) -> bool:
-        third = (size + 1) // 3
-        ends = third, size - third  # of the low and the middle third
-        return bisect_left(ends, a) != bisect_left(ends, b)
+    def offenders(self, grid: Grid) -> Iterator[Cell]:
+        values = values_in(grid.board, self.cells)
+        third = (len(values) + 1) // 3
+        starts = values[third], values[-third]  # of the middle and the high third
+        for a, b in _near(self.cells, 3):
+            if grid.filled(a) and grid.filled(b):
+                if bisect(starts, grid[a]) == bisect(starts, grid[b]):
+                    yield from (a, b)
 
     def classes(self, digits: Sequence[int]) -> list[Sequence[int]]:
+        """The thirds for `lower`. `offenders` must not lean on them."""
         outer = round(len(digits) / 3)
         return [digits[:outer], digits[outer:-outer], digits[-outer:]]
 
-    def offenders(self, grid: Grid) -> Iterator[Cell]:
-        values = values_in(grid.board, self.cells)
-        places = {cell: values.index(grid[cell]) + 1 for cell in filter(grid.filled, self.cells)}
-        for a, b in self.pairs(grid.board):
-            if a in places and b in places and not self.fits(places[a], places[b], len(values)):
-                yield from (a, b)
+    def lower(self, board: Board) -> Iterator[Primitive]:
+        yield _in_turn(self.cells, self.classes(values_in(board, self.cells)))
 
     def sentence(self, board: Board) -> str:
         low, middle, high = map(span, self.classes(values_in(board, self.cells)))
@@ -138,9 +145,7 @@ class GroupLine(Line):
         kinds = {digit: kind for kind, some in enumerate(self.sets) for digit in some}
         differing = frozenset((a, b) for a in kinds for b in kinds if kinds[a] != kinds[b])
         yield from (Table([cell], frozenset(kinds)) for cell in self.cells)
-        for steps in range(1, len(self.sets)):
-            for pair in zip(self.cells, self.cells[steps:], strict=False):
-                yield Table(pair, differing)
+        yield from (Table(pair, differing) for pair in _near(self.cells, len(self.sets)))
 
     def sentence(self, board: Board) -> str:
         return (

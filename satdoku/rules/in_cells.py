@@ -13,10 +13,10 @@ from satdoku.model.marks import INK, PAPER, CellMark, CornerMark, Mark, Shade, S
 from satdoku.model.primitives import AnyOf, Automaton, Primitive, Table
 from satdoku.model.rule import Names, Rule
 from satdoku.rules.base import (
+    CellPair,
     InParts,
     OnCells,
     OnPairs,
-    Pair,
     frames,
     lies_in,
     pairs_where,
@@ -57,13 +57,12 @@ class Even(_Parity):
         yield CellMark(self.cells, "square", fill="#d4d4d4", size=0.36, width=0.01)
 
 
-@frozen_dataclass
 class Minimum(OnCells, OnPairs):
     """A minimum cell (arrows point in) is smaller than each cell beside it that is not one too."""
 
     names = Names(short="min", fpuzzles="Minimum", sudokumaker=103)
 
-    def pairs(self, board: Board) -> Iterable[Pair]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         return [(a, b) for a in self.cells for b in board.neighbours(a) if b not in self.cells]
 
     def fits(self, a: int, b: int, size: int) -> bool:
@@ -88,7 +87,7 @@ class Maximum(Minimum):
 
     names = Names(short="max", fpuzzles="Maximum", sudokumaker=102)
 
-    def pairs(self, board: Board) -> Iterable[Pair]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         return [(b, a) for a, b in super().pairs(board)]
 
 
@@ -126,7 +125,8 @@ class Quadruple(OnCells):
 def _in_own_grid(board: Board, cell: Cell, down: int, right: int) -> tuple[Cell, ...]:
     """The row or column through a cell, from side to side of its grid or layer, holes included."""
     own = [frame for frame in frames(board) if lies_in(cell, frame)]
-    if cell.layer and (layer := board.layer(cell.layer)).count and layer.width:
+    layer = board.layer(cell.layer) if cell.layer else None
+    if layer and layer.count and layer.width:
         own = [(0, 0, layer.count, layer.width)]
     spans = {(top, height) if down else (left, width) for top, left, height, width in own}
     require(len(spans) == 1, f"{cell} must lie in exactly one grid, from whose edge it counts")
@@ -135,13 +135,13 @@ def _in_own_grid(board: Board, cell: Cell, down: int, right: int) -> tuple[Cell,
     return tuple(cell.moved(k * down, k * right) for k in range(start, start + length))
 
 
-@frozen_dataclass
 class ColumnIndexer(OnCells, InParts):
     """A column indexer in column C says in which column its row has the digit C.
 
     Places count from 1, and v must name a cell. A cell of a layer points into that layer.
     """
 
+    colour, letter = "#f8d0d0", "C"
     names = Names(iss="Indexing~C~{cells}", fpuzzles="Column Indexer", sudokumaker=601)
 
     def house(self, board: Board, cell: Cell) -> Sequence[Cell]:
@@ -153,11 +153,11 @@ class ColumnIndexer(OnCells, InParts):
     def offenders(self, grid: Grid) -> Iterator[Cell]:
         for cell in filter(grid.filled, self.cells):
             house = self.house(grid.board, cell)
-            if not 1 <= grid[cell] <= len(house) or house[grid[cell] - 1] not in grid.board:
+            target = house[grid[cell] - 1] if 1 <= grid[cell] <= len(house) else None
+            if target is None or target not in grid.board:
                 yield cell
-            elif grid.filled(target := house[grid[cell] - 1]):
-                if grid[target] != house.index(cell) + 1:
-                    yield from (cell, target)
+            elif grid.filled(target) and grid[target] != house.index(cell) + 1:
+                yield from (cell, target)
 
     def lower(self, board: Board) -> Iterator[Primitive]:
         for cell in self.cells:
@@ -165,19 +165,17 @@ class ColumnIndexer(OnCells, InParts):
             yield from pointing(board, cell, house, house.index(cell) + 1)
 
     def marks(self, board: Board) -> Iterator[Mark]:
-        yield Shade(self.cells, "#f8d0d0", "C")
+        yield Shade(self.cells, self.colour, self.letter)
 
 
 class RowIndexer(ColumnIndexer):
     """A row indexer in row R says in which row its column has the digit R."""
 
+    colour, letter = "#d0dff8", "R"
     names = Names(iss="Indexing~R~{cells}", fpuzzles="Row Indexer", sudokumaker=600)
 
     def house(self, board: Board, cell: Cell) -> Sequence[Cell]:
         return _in_own_grid(board, cell, 1, 0)
-
-    def marks(self, board: Board) -> Iterator[Mark]:
-        yield Shade(self.cells, "#d0dff8", "R")
 
 
 class BoxIndexer(ColumnIndexer):
@@ -185,15 +183,13 @@ class BoxIndexer(ColumnIndexer):
     the digit K.
     """
 
+    colour, letter = "#d0f0d0", "B"
     names = Names(fpuzzles="Box Indexer")
 
     def house(self, board: Board, cell: Cell) -> Sequence[Cell]:
         region = board.region(cell)
         require(region is not None, f"{cell} lies in no region")
         return board.boxes[region or 0]
-
-    def marks(self, board: Board) -> Iterator[Mark]:
-        yield Shade(self.cells, "#d0f0d0", "B")
 
 
 @frozen_dataclass

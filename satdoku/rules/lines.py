@@ -13,7 +13,7 @@ from satdoku.model.grid import Grid
 from satdoku.model.marks import DARK, GREY, PAPER, CellMark, Mark, Stroke
 from satdoku.model.primitives import AllDifferent, Automaton, Primitive, Table
 from satdoku.model.rule import Names
-from satdoku.rules.base import OnCells, OnPairs, Pair, pairs_where
+from satdoku.rules.base import CellPair, OnCells, OnPairs, pairs_where
 
 
 def slip_in_path(cells: Iterable[Cell]) -> str:
@@ -47,7 +47,6 @@ class Line(OnCells):
         yield Stroke(self.cells, self.colour)
 
 
-@frozen_dataclass
 class Thermometer(Line, OnPairs):
     """Digits on a thermometer rise from its bulb."""
 
@@ -55,7 +54,7 @@ class Thermometer(Line, OnPairs):
     may_fork = True
     names = Names(short="thermo", iss="Thermo~{cells}", fpuzzles="Thermometer")
 
-    def pairs(self, board: Board) -> Iterable[Pair]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         return combinations(self.cells, 2)
 
     def fits(self, a: int, b: int, size: int) -> bool:
@@ -87,14 +86,13 @@ class SlowThermometer(Thermometer):
         yield CellMark(self.cells[:1], "circle", self.colour, PAPER, size=0.36, width=0.08)
 
 
-@frozen_dataclass
 class Palindrome(Line, OnPairs):
     """A palindrome line reads the same from both ends."""
 
     colour = "#aaaaaa"
     names = Names(iss="Palindrome~{cells}", fpuzzles="Palindrome", sudokumaker=402)
 
-    def pairs(self, board: Board) -> Iterable[Pair]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         return zip(self.cells, reversed(self.cells), strict=True)
 
     def fits(self, a: int, b: int, size: int) -> bool:
@@ -205,14 +203,13 @@ def _apart(a: int, b: int, gap: int) -> bool:
     return b >= a + gap or a >= b + gap
 
 
-@frozen_dataclass
 class Nabner(Line, OnPairs):
     """Any two digits on a nabner line differ by at least 2."""
 
     colour = "#e6cc66"
     names = Names(fpuzzles="Nabner")
 
-    def pairs(self, board: Board) -> Iterable[Pair]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         return combinations(dict.fromkeys(self.cells), 2)
 
     def fits(self, a: int, b: int, size: int) -> bool:
@@ -239,7 +236,7 @@ class Whispers(Line, OnPairs):
         fpuzzles="Whispers",
     )
 
-    def pairs(self, board: Board) -> Iterable[Pair]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         return pairwise(self.cells)
 
     def fits(self, a: int, b: int, size: int) -> bool:

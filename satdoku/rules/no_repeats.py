@@ -11,10 +11,10 @@ from satdoku.model.marks import Mark, Shade, Stroke
 from satdoku.model.primitives import Primitive, Table
 from satdoku.model.rule import Names, Rule
 from satdoku.rules.base import (
+    CellPair,
     OnCells,
     OnGroups,
     OnPairs,
-    Pair,
     frames,
     lies_in,
     moves,
@@ -64,7 +64,6 @@ class Diagonal(OnGroups):
         return ""
 
 
-@frozen_dataclass
 class ExtraRegion(OnCells, OnGroups):
     """No digit repeats in an extra region."""
 
@@ -87,7 +86,6 @@ class ExtraRegion(OnCells, OnGroups):
         return board.connected(self.cells) and near.isdisjoint(others)
 
 
-@frozen_dataclass
 class DisjointGroups(OnGroups):
     """Cells at the same place in their boxes, in reading order, differ.
 
@@ -111,7 +109,6 @@ class DisjointGroups(OnGroups):
         return f"{within} at the same place in their {order} hold different digits."
 
 
-@frozen_dataclass
 class AntiKnight(OnGroups):
     """Cells a chess knight's move apart hold different digits."""
 
@@ -121,7 +118,6 @@ class AntiKnight(OnGroups):
         return moves(board, (1, 2), (2, 1), (1, -2), (2, -1))
 
 
-@frozen_dataclass
 class AntiKing(OnGroups):
     """Cells that touch at a corner hold different digits."""
 
@@ -145,7 +141,7 @@ class Clone(OnCells, OnPairs):
     def scope(self, board: Board) -> tuple[Cell, ...]:
         return self.cells + self.others
 
-    def pairs(self, board: Board) -> Iterable[Pair]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         return zip(self.cells, self.others, strict=True)
 
     def fits(self, a: int, b: int, size: int) -> bool:

@@ -227,7 +227,9 @@ class HiddenSkyscraper(Outside):
         def step(tallest: Any, digit: int) -> Any:
             if tallest == "found":
                 return tallest
-            return digit if digit >= tallest else "found" if digit == self.value else None
+            if digit >= tallest:
+                return digit
+            return "found" if digit == self.value else None
 
         yield Automaton(self.scope(board), 0, step, lambda state: state == "found")
 

@@ -13,14 +13,14 @@ from typing import Any
 
 from satdoku.errors import PuzzleError
 from satdoku.model.board import Board
-from satdoku.model.cell import HIGHEST_VALUE, Cell, listed_in_words, span
+from satdoku.model.cell import HIGHEST_VALUE, listed_in_words, span
 from satdoku.model.deferred import frozen_dataclass
 from satdoku.model.fields import Flag, Numbers, Rows, Text
 from satdoku.model.grid import Grid
 from satdoku.model.marks import ANY_COLOUR, Mark, Stroke
 from satdoku.model.primitives import Automaton, Primitive, SharedRows, Table, shared
 from satdoku.model.rule import Rule
-from satdoku.rules.base import OnPairs, require
+from satdoku.rules.base import CellPair, OnPairs, require
 from satdoku.rules.dots import Negative
 from satdoku.rules.lines import Line
 from satdoku.rules.regex import compiled, matches, parsed
@@ -99,7 +99,7 @@ class Pair(Pattern, OnPairs):
         """The pairs of values that are allowed, however they were stated."""
         return _related(self.relation, board.values) if self.relation else self.allowed
 
-    def pairs(self, board: Board) -> Iterable[tuple[Cell, Cell]]:
+    def pairs(self, board: Board) -> Iterable[CellPair]:
         return combinations(self.cells, 2) if self.any_two else pairwise(self.cells)
 
     def fits(self, a: int, b: int, size: int) -> bool:

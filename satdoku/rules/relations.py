@@ -3,7 +3,7 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -12,7 +12,6 @@ from satdoku.errors import PuzzleError
 
 LONGEST = 300
 
-Names = tuple[str, ...]
 Term = Callable[[tuple[int, ...]], Any]  # of a value for each name
 _PAIR = "a", "b"
 
@@ -40,7 +39,9 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 
-def _applied(function: Callable[..., Any], nodes: list[ast.expr], names: Names = _PAIR) -> Term:
+def _applied(
+    function: Callable[..., Any], nodes: list[ast.expr], names: Sequence[str] = _PAIR
+) -> Term:
     terms = [_number(node, names) for node in nodes]
     if len(terms) == 2:  # the usual case, and twice as fast
         left, right = terms
@@ -48,7 +49,7 @@ def _applied(function: Callable[..., Any], nodes: list[ast.expr], names: Names =
     return lambda values: function(*[term(values) for term in terms])
 
 
-def _number(node: ast.expr, names: Names) -> Term:
+def _number(node: ast.expr, names: Sequence[str]) -> Term:
     match node:
         case ast.Constant(int(value)):
             return lambda values: value
@@ -66,7 +67,7 @@ def _number(node: ast.expr, names: Names) -> Term:
     raise PuzzleError(f"in its relation, {ast.unparse(node)!r:.40} is not a number; {_HELP}")
 
 
-def arithmetic(text: str, names: Names) -> Callable[..., Any]:
+def arithmetic(text: str, names: Sequence[str]) -> Callable[..., Any]:
     """The function of these names that the text describes."""
     term = _number(ast.parse(text, mode="eval").body, names)
     return lambda *values: term(values)

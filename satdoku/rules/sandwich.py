@@ -1,7 +1,5 @@
 """The primitives of a sandwich: the sum between the least and the greatest of different values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
@@ -23,7 +21,6 @@ _ORDER = {
     ("falling", LEAST): "after",
     ("after", OUTSIDE): "after",
 }
-Rows = frozenset[tuple[int, ...]]
 
 
 def between_crusts(
@@ -56,7 +53,9 @@ def _placed(cells: Sequence[Cell], values: tuple[int, ...], total: int) -> AnyOf
 
 
 @lru_cache(maxsize=16)
-def _crust_rows(values: tuple[int, ...], crusts: tuple[int, ...], role: int) -> Rows:
+def _crust_rows(
+    values: tuple[int, ...], crusts: tuple[int, ...], role: int
+) -> frozenset[tuple[int, ...]]:
     """A crust's value, a cell's, and the cell's role."""
     return frozenset(
         (crust, value, own)

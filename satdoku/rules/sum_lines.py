@@ -174,7 +174,9 @@ class SumLine(Line):
     def lower(self, board: Board) -> Iterator[Primitive]:
         def step(run: int, digit: int) -> int | None:
             run += digit
-            return run if run < self.total else 0 if run == self.total else None
+            if run == self.total:
+                return 0
+            return run if run < self.total else None
 
         if not (self.loop and self.total):
             yield Automaton(self.cells, 0, step, lambda run: run == 0)

@@ -60,7 +60,6 @@ class _OnSquares(_Everywhere):
         return f"Every 2x2 square holds a digit from {which} of {sets_in_words(kinds)}."
 
 
-@frozen_dataclass
 class GlobalEntropy(_OnSquares):
     """Every 2x2 square holds a low, a middle and a high digit: on 9x9, one each of 1-3, 4-6 and 7-9."""
 
@@ -77,7 +76,6 @@ class GlobalEntropy(_OnSquares):
         return [board.digits[:third], board.digits[third:-third], board.digits[-third:]]
 
 
-@frozen_dataclass
 class GlobalModular(_OnSquares):
     """Every 2x2 square shows all three remainders on division by 3."""
 
@@ -110,7 +108,6 @@ class GlobalGroups(_OnSquares):
         return self.sets
 
 
-@frozen_dataclass
 class DutchFlatmates(_Everywhere):
     """Each 5 has a 1 just above it or a 9 just below it.
 
@@ -138,7 +135,6 @@ class DutchFlatmates(_Everywhere):
             yield AnyOf(Table([cell], digits) for cell, digits in ways.items() if cell in board)
 
 
-@frozen_dataclass
 class AntiTaxicab(_Everywhere):
     """A digit N is never exactly N steps from another N, moving along rows and columns.
 
