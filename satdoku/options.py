@@ -49,7 +49,8 @@ def check_options(holder: Any) -> None:
         value = getattr(holder, name)
         if value is declared.default or not declared.choices:
             continue
-        if declared.takes_function and callable(function := loaded(value)):
+        function = loaded(value) if declared.takes_function else None
+        if callable(function):
             object.__setattr__(holder, name, function)
             continue
         if declared.takes_other_text and isinstance(value, str):

@@ -393,7 +393,8 @@ class Board:
     def index(self, cell: CellLike) -> int:
         """A cell's place among the `variables`, which for the board's own is row order."""
         cell = cell if isinstance(cell, Cell) else to_cell(cell)
-        if (index := self._indices.get(cell)) is not None:
+        index = self._indices.get(cell)
+        if index is not None:
             return index
         if cell.layer:
             raise PuzzleError(f"{cell} is outside the layer {self.layer(cell.layer).name}")

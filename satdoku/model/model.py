@@ -73,7 +73,8 @@ def _rule_for(primitive: Primitive) -> _Added:
 
 
 def model_puzzle(variables: Iterable[ModelVariable], primitives: Iterable[Primitive]) -> Puzzle:
-    if not (named := tuple(variables)):
+    named = tuple(variables)
+    if not named:
         raise PuzzleError('the model has no variables; make one with model.variable("x", [0, 1])')
     return Puzzle(ModelBoard(named), map(_rule_for, primitives))
 

@@ -24,8 +24,7 @@ from satdoku.model.primitives import (
 from satdoku.model.rule import Names, Rule, repeats
 from satdoku.rules.base import OnCells, OnLists, require, require_positive, require_room, values_in
 from satdoku.rules.connectivity import SHADE
-from satdoku.rules.lowerings import IMPLIES, balance, occurring
-from satdoku.rules.sandwich import between_crusts
+from satdoku.rules.lowerings import IMPLIES, balance, between_crusts, occurring
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 

@@ -14,6 +14,7 @@ from satdoku.model.marks import PURPLE, CellMark, Mark
 from satdoku.model.primitives import Connected, Count, Hidden, Linear, Primitive, Table, Variable
 from satdoku.model.rule import Names, Rule
 from satdoku.rules.base import require
+from satdoku.rules.lowerings import balance
 
 REGION = "region"
 MOST_LINKED = 16  # cells, of which every two get a link
@@ -102,7 +103,7 @@ def count_regions(board: Board, cells: Sequence[Cell], total: Cell) -> Iterator[
             yield definition
             yield Table([first, same], [(0, 0), (0, 1), (1, 0)])
         yield Linear([first, *(same for same, _ in links)], 1, place)
-    yield Linear([total, *firsts], 1, weights=[1] + [-1] * len(firsts))
+    yield balance([total], firsts, 1)
 
 
 def _plus(offset: int) -> str:
@@ -165,7 +166,7 @@ class ChaosArrow(_RegionClue):
                     (n, x) for n in length.values for x in (0, 1) if n < place or x == (n > place)
                 ]
                 yield Table([length, same], rows)
-        yield Linear([self.cell, *lengths], 1 - self.offset, weights=[1] + [-1] * len(lengths))
+        yield balance([self.cell], lengths, 1 - self.offset)
 
     def sentence(self, board: Board) -> str:
         way = "along its arrows" if self.arms else "in its row and column"
@@ -208,8 +209,7 @@ class ChaosCount(_RegionClue):
         first, *rest = self.counted(board)
         links = [_together(board, first, cell) for cell in rest]
         yield from (definition for _, definition in links)
-        cells: list[Cell | Hidden] = [self.cell, *(same for same, _ in links)]
-        yield Linear(cells, 1 - self.offset, weights=[1] + [-1] * len(links))
+        yield balance([self.cell], [same for same, _ in links], 1 - self.offset)
         if {cell.on("") for cell in rest}.issuperset(board.neighbours(first.on(""))):
             rows = product(board.values_of(self.cell), (0, 1))
             yield Table([self.cell, NONE_ALONE], [(d, x) for d, x in rows if d + self.offset > x])

@@ -50,7 +50,7 @@ class Line(OnCells):
 class Thermometer(Line, OnPairs):
     """Digits on a thermometer rise from its bulb."""
 
-    colour = "#b8b8b8"
+    colour = bulb_fill = "#b8b8b8"
     may_fork = True
     names = Names(short="thermo", iss="Thermo~{cells}", fpuzzles="Thermometer")
 
@@ -66,12 +66,13 @@ class Thermometer(Line, OnPairs):
 
     def marks(self, board: Board) -> Iterator[Mark]:
         yield Stroke(self.cells, self.colour, 0.28)
-        yield CellMark(self.cells[:1], "circle", self.colour, self.colour, size=0.36, width=0.08)
+        yield CellMark(self.cells[:1], "circle", self.colour, self.bulb_fill, size=0.36, width=0.08)
 
 
 class SlowThermometer(Thermometer):
     """Digits on a slow thermometer rise or stay the same from its bulb."""
 
+    bulb_fill = PAPER
     names = Names(short="slow-thermo", fpuzzles="Slow Thermometer")
 
     def fits(self, a: int, b: int, size: int) -> bool:
@@ -80,10 +81,6 @@ class SlowThermometer(Thermometer):
     def lower(self, board: Board) -> Iterator[Primitive]:
         level = pairs_where(board, operator.le)
         return (Table(pair, level) for pair in pairwise(self.cells))
-
-    def marks(self, board: Board) -> Iterator[Mark]:
-        yield Stroke(self.cells, self.colour, 0.28)
-        yield CellMark(self.cells[:1], "circle", self.colour, PAPER, size=0.36, width=0.08)
 
 
 class Palindrome(Line, OnPairs):

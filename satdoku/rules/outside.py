@@ -25,8 +25,7 @@ from satdoku.model.primitives import (
 )
 from satdoku.model.rule import Names, Rule
 from satdoku.rules.base import frames, in_one_unit, lies_in, pairs_where, require
-from satdoku.rules.lowerings import pointing
-from satdoku.rules.sandwich import LONGEST_WITH_REST, between_crusts
+from satdoku.rules.lowerings import LONGEST_WITH_REST, between_crusts, pointing
 
 DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 

@@ -140,8 +140,8 @@ def beyond_the_marks(puzzle: Puzzle) -> list[str]:
         marks = marks_of(rule, board)
         if not (marks or rule.named_cells()):
             unmarked.append(rule.sentence(board))
-        elif any(map(misleads, marks)) and (place := rule.place_in_words(board)):
-            places[rule.sentence(board)].append(place)
+        elif any(map(misleads, marks)) and rule.place_in_words(board):
+            places[rule.sentence(board)].append(rule.place_in_words(board))
     said = list(dict.fromkeys(unmarked))
     said += [f"{text} These include: {'; '.join(cells)}." for text, cells in places.items()]
     return [*said, *notation(board, said)]

@@ -140,7 +140,8 @@ def parts_from(listed: Any, named: Mapping[str, Variable], depth: int) -> Iterat
         raise PuzzleError("parts are a list of tables, each with a `kind`")
     for number, data in enumerate(listed, 1):
         fields = dict(data) if isinstance(data, dict) else {}
-        if (kind := str(fields.pop("kind", ""))) not in _PARTS:
+        kind = str(fields.pop("kind", ""))
+        if kind not in _PARTS:
             raise PuzzleError(f"part {number} takes a `kind`, one of {', '.join(_PARTS)}")
         try:
             if kind == "AnyOf":
