@@ -59,6 +59,10 @@ class Compound(Rule):
         for rule in self.rules:
             checked_rule(rule, (), board)
 
+    def among(self, rules: Sequence[Rule]) -> Rule:
+        inner = tuple(rule.among(rules).named(rule.called) for rule in self.rules)
+        return replace(self, rules=inner).named(self.called)
+
     def scope(self, board: Board) -> tuple[Cell, ...]:
         return tuple(dict.fromkeys(cell for rule in self.rules for cell in rule.scope(board)))
 
@@ -101,9 +105,6 @@ class Either(Compound):
 
     joint = "or"
 
-    def among(self, rules: Sequence[Rule]) -> Rule:
-        return replace(self, rules=tuple(rule.among(rules) for rule in self.rules))
-
     def holds(self, grid: Grid) -> bool:
         return any(rule.holds(grid) for rule in self.rules)
 
@@ -127,8 +128,7 @@ class AllOf(Compound):
     """All of the `rules` hold. It makes one branch of an `Either` out of several rules."""
 
     def among(self, rules: Sequence[Rule]) -> Rule:
-        together = (*rules, *self.rules)
-        return replace(self, rules=tuple(rule.among(together) for rule in self.rules))
+        return super().among((*rules, *self.rules))
 
     def holds(self, grid: Grid) -> bool:
         return all(rule.holds(grid) for rule in self.rules)

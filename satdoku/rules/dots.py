@@ -164,7 +164,8 @@ class Negative(OnPairs):
 
     def among(self, rules: Sequence[Rule]) -> Rule:
         marked = (rule.cells for rule in rules if isinstance(rule, self.lifted_by))
-        return replace(self, exempt=_in_order(self.exempt), marked=_in_order(marked))
+        filled = replace(self, exempt=_in_order(self.exempt), marked=_in_order(marked))
+        return filled.named(self.called)
 
     def pairs(self, board: Board) -> Iterable[CellPair]:
         exempt = {*self.exempt, *self.marked}
@@ -213,7 +214,8 @@ class NoRatio(Negative):
         used = [*self.ratios, *(rule.value for rule in rules if isinstance(rule, BlackDot))]
         for ratio in used:
             require_positive(ratio, "ratio")
-        return Negative.among(replace(self, banned=tuple(sorted(set(used or [2])))), rules)
+        filled = replace(self, banned=tuple(sorted(set(used or [2]))))
+        return Negative.among(filled, rules).named(self.called)
 
     def fits(self, a: int, b: int, size: int) -> bool:
         return all(max(a, b) != ratio * min(a, b) for ratio in self.banned)

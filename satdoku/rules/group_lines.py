@@ -61,7 +61,8 @@ class Modular(Line, OnPairs):
         require_positive(self.modulus, "modulus")
 
     def among(self, rules: Sequence[Rule]) -> Rule:
-        return replace(self, modulus=None) if self.modulus == 3 else self  # one rule, one form
+        """3 is the default, and one rule has one form."""
+        return replace(self, modulus=None).named(self.called) if self.modulus == 3 else self
 
     def pairs(self, board: Board) -> Iterable[CellPair]:
         return _near(self.cells, self.modulus or 3)

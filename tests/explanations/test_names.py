@@ -57,3 +57,12 @@ def test_sudokumaker_names_its_constraints():
     puzzle = {"size": 4, "cells": [{}] * 16, "constraints": [{"type": 0}, {"type": 1}, lines]}
     text = json.dumps({"formatVersion": "1.5.0", "puzzle": puzzle})
     assert 'the "Snakes" thermometer from r1c1' in run("explain", text).stdout
+
+
+def test_a_rule_that_depends_on_others_keeps_its_name_inside_a_choice():
+    rules = satdoku.rules
+    inner = [rules.AllOf([]), Either([]), rules.NoRatio(), rules.Modular("r1c1 r1c2", 3)]
+    named = [rule.named(NAME) for rule in inner]
+    (choice,) = satdoku.Puzzle(satdoku.Board(4), [Either(named)]).rules
+    assert [rule.called for rule in choice.rules] == [NAME] * 4
+    assert [rule.among(()).called for rule in named] == [NAME] * 4
