@@ -47,7 +47,8 @@ def _bytes(lines: list[str]) -> bytes:
 def _solution_lines(grid: Grid) -> Iterator[str]:
     """The rows, with `#` for a hole, and then each layer's rows under a line `name:`."""
     parts = [("", grid.digits, grid.board.width)]
-    parts += [(name, values, values.width) for name, values in grid.layers.items()]
+    for layer in grid.board.layers:
+        parts.append((layer.name, grid.layers[layer.name], layer.width or grid.board.width))
     for name, values, width in parts:
         if name:
             yield f"{name}:"

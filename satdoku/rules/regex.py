@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from satdoku.errors import PuzzleError
 from satdoku.model.cell import HIGHEST_VALUE, mask_of
@@ -75,7 +75,7 @@ def parsed(pattern: str) -> tuple[Node, frozenset[int]]:
     """The pattern's tree, and the values that it names."""
     require(len(pattern) <= LONGEST, f"its pattern is over the limit of {LONGEST:,} characters")
     chains: list[list[Node]] = [[]]  # the alternatives of the innermost open group, so far
-    outer = []  # for each open group, its column and the `chains` around it
+    outer: list[tuple[int, Any]] = []  # for each open group, its column and the `chains` around it
     named = set[int]()
     try:
         for match in _TOKEN.finditer(pattern):

@@ -13,7 +13,7 @@ from satdoku import Board, Cell, Grid, Puzzle, PuzzleError, rules
 from satdoku.model.layer import Layer
 from satdoku.model.rule import units
 from satdoku.problem import lowering
-from satdoku.rules import cages, dots, in_cells, lines, lowerings, no_repeats, outside, sandwich
+from satdoku.rules import cages, dots, in_cells, lines, lowerings, no_repeats, outside
 from satdoku.rules.catalogue import RULES
 from tests.support import ALL_4X4, BOARD_4X4, ROOT
 
@@ -113,7 +113,7 @@ def test_holds_and_lower_allow_the_same_grids(kind):
 
 @pytest.mark.parametrize("board", [BOARD_4X4, *BOARDS[:2], *BOARDS[3:6], *BOARDS[8:12]], ids=repr)
 def test_the_forms_for_long_lines_are_right_on_short_ones(board, monkeypatch):
-    monkeypatch.setattr(sandwich, "LONGEST_CHOICE", 0)
+    monkeypatch.setattr(lowerings, "LONGEST_CHOICE", 0)
     monkeypatch.setattr(lowerings, "MOST_VALUES_IN_ONE_TABLE", 0)
     monkeypatch.setattr(lowering, "_lowered", lowering._lowered.__wrapped__)
     clue = "r1c0" if board.width > 1 else "r0c1"

@@ -4,6 +4,7 @@ Version 2 only added keys to version 1, so one reader takes both.
 """
 
 from contextlib import suppress
+from dataclasses import fields
 from itertools import count
 from typing import Any
 
@@ -11,7 +12,7 @@ from satdoku.errors import InputError
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, to_cell
 from satdoku.model.drawings import DRAWN, Drawing, Fog, noun_of
-from satdoku.model.fields import frozen, stated_fields
+from satdoku.model.fields import frozen
 from satdoku.model.grid import Grid
 from satdoku.model.marks import Mark
 from satdoku.model.primitives import shared
@@ -215,7 +216,7 @@ def _mark(data: dict[str, Any]) -> Mark:
     kind = DRAWN.get(str(data.get("mark")).lower())
     if not kind or "cells" not in data:
         raise InputError(f"a mark needs `cells`, and a `mark`: {', '.join(DRAWN)}")
-    require_keys(data, ["mark", *stated_fields(kind)])
+    require_keys(data, ["mark", *(field.name for field in fields(kind))])
     return kind(**{key: value for key, value in data.items() if key != "mark"})
 
 
