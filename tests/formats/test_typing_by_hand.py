@@ -85,6 +85,7 @@ def test_an_arrow_may_leave_either_end_of_its_pill():
         ('rule = "thermometre", cells = "r1c1 r1c2"', "rule 1: 'thermometre' is unknown"),
         ('rule = "arrow", cells = "r1c1 r1c2"', "it lacks `bulb`"),
         ('rule = "sandwich"', "it lacks `clue` and `value`"),
+        ('rule = "entropic", cells = "r1c1 r1c2", modulus = 3', "unknown key 'modulus'"),
         ('rule = "arrow", bulb = "r1c1", cells = "r1c1-r1c3"', "r1c1 is in `bulb` and in `cells`"),
         ('rule = "arrow", bulb = "r1c1", cells = "r1c2 r1c2 r1c3"', "r1c2 twice in a row"),
     ],

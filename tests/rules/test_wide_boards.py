@@ -196,7 +196,6 @@ def test_rules_keep_to_their_own_grid_of_a_samurai():
         (Board(4, box=(2, 2), holes="r1c1"), rules.DisjointGroups(), "differ in size"),
         (Board((4, 6)), rules.XSum("r7c1", 3), "beside a row or a column"),
         (Board(4), rules.XSum("shade:r0c1", 3), "not in a layer"),
-        (Board(4), rules.Entropic("r1c1 r1c2", 3), "no `modulus`"),
         (Board(2), rules.Entropic("r1c1 r1c2"), "at least 3 values"),
         (Board(4), rules.Modular("r1c1 r1c2", 0), "modulus is 0"),
         (Board(2, values=range(3)), rules.Cage("r1c1 r1c2 r2c1 r2c2"), "more than 3 cells"),
