@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from satdoku.errors import InputError
+from satdoku.errors import InputError, blamed
 from satdoku.files.reading import Line
 from satdoku.formats.data.cells import from_values
 from satdoku.formats.record import Hints, Record, attempt, whole
@@ -19,7 +19,6 @@ from satdoku.formats.unread import as_content
 from satdoku.model.board import Board
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle, Unread, stated_candidates, with_details
-from satdoku.rules.data.plain import within
 from satdoku.rules.data.puzzles import board_of, from_data, solution_in, to_data
 from satdoku.rules.data.rules import slips_in
 
@@ -112,7 +111,7 @@ def toml_entry(puzzle: Puzzle, solution: Grid | None = None) -> str:
 def _drawn_givens(value: Any, board: Board) -> Record:
     """Givens on a classic board, in any form that a file of their own could take."""
     hints = Hints(size=board.size)
-    with within("in `givens`"):
+    with blamed("in `givens`"):
         if isinstance(value, str):
             return text_in_field(value, hints)
         return Record(from_values(value, replace(hints, layout="single")))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from satdoku.errors import PuzzleError
+from satdoku.errors import PuzzleError, blamed
 from satdoku.model.board import MOST_VARIABLES, Board
 from satdoku.model.cell import Cell, CellLike, ModelVariable, mask_of, names, to_values
 from satdoku.model.primitives import AnyOf, Connected, Hidden, Linear, Primitive, Variable
@@ -107,10 +107,8 @@ class Model:
             raise PuzzleError(f"the model already has a variable named {name!r}")
         if len(self._variables) == MOST_VARIABLES:
             raise PuzzleError(f"variable {name}: a model has at most {MOST_VARIABLES:,} variables")
-        try:
+        with blamed(f"variable {name}"):
             mask = mask_of(to_values(values))
-        except PuzzleError as error:
-            raise PuzzleError(f"variable {name}: {error}") from None
         self._variables[name] = ModelVariable(0, len(self._variables), name, mask)
         return self._variables[name]
 

@@ -7,12 +7,12 @@ from itertools import groupby
 from string import ascii_uppercase, digits
 from typing import Any
 
-from satdoku.errors import InputError, PuzzleError
+from satdoku.errors import InputError, PuzzleError, blamed
 from satdoku.model.board import SIZES, Board, boxed_board, to_box, to_grids
 from satdoku.model.cell import Cell, span, to_cells, to_values
 from satdoku.model.grid import Grid
 from satdoku.model.layer import Layer
-from satdoku.rules.data.plain import require_keys, within
+from satdoku.rules.data.plain import require_keys
 
 LAYER_KEYS = ("values", "count", "width", "regions")
 _LABELS = ascii_uppercase + digits
@@ -36,7 +36,7 @@ def layers_from(data: Any, other_keys: Sequence[str] = ()) -> list[Layer]:
         raise InputError("`layers` has a table for each, as in [layers.shade] with values = [0, 1]")
     found = []
     for name, entry in data.items():
-        with within(f"in `layers.{name!s:.40}`"):
+        with blamed(f"in `layers.{name!s:.40}`"):
             require_keys(entry, [*LAYER_KEYS, *other_keys])
             if entry and set(entry) <= set(other_keys):
                 continue
@@ -86,7 +86,7 @@ def board_data(board: Board) -> Mapping[str, Any]:
 def board_from(data: dict[str, Any], usual_box: tuple[int, int] | None = None) -> Board:
     """The board, less its layers."""
     size = data.get("size", 9)
-    with within("in `size`"):
+    with blamed("in `size`"):
         height, width = (size, size) if type(size) is int else to_box(size, "size")
     options: dict[str, Any] = {}
     readers: dict[str, Callable[[Any], object]] = {
@@ -98,7 +98,7 @@ def board_from(data: dict[str, Any], usual_box: tuple[int, int] | None = None) -
     }
     for key, read in readers.items():
         if key in data:
-            with within(f"in `{key}`"):
+            with blamed(f"in `{key}`"):
                 options[key] = read(data[key])
     box = options.pop("box", usual_box)
     if "regions" in data:
@@ -107,7 +107,7 @@ def board_from(data: dict[str, Any], usual_box: tuple[int, int] | None = None) -
         box, options["regions"] = None, data["regions"]
     if not options and box != "none" and height == width and height in SIZES:
         return boxed_board(height, box)
-    with within("in `overlapping`") if "overlapping" in data else nullcontext():
+    with blamed("in `overlapping`") if "overlapping" in data else nullcontext():
         return Board(height if height == width else f"{height}x{width}", box, **options)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from satdoku.deadline import NEVER
-from satdoku.errors import PuzzleError
+from satdoku.errors import PuzzleError, blamed
 from satdoku.model.board import Board
 from satdoku.model.cell import digits_of, identifier, mask_of, to_cell, to_values
 from satdoku.model.model import Model, model_puzzle
@@ -27,7 +27,7 @@ from satdoku.model.rule import Rule
 from satdoku.model.stored import Stored, can_hold
 from satdoku.problem.graph import Unroller
 from satdoku.rules.data.boards import layer_data, layers_from, values_data
-from satdoku.rules.data.plain import plain, within, written_fields
+from satdoku.rules.data.plain import plain, written_fields
 
 KEYS = ("name", "parts", "hidden", "layers", "meaning")
 DEEPEST = 32
@@ -161,7 +161,7 @@ def parts_from(listed: Any, named: Mapping[str, Variable], depth: int) -> Iterat
 def custom_from(
     name: Any, parts: Any, hidden: Any = None, layers: Any = None, meaning: Any = ""
 ) -> Stored:
-    with within("in `hidden`"):
+    with blamed("in `hidden`"):
         if not isinstance(hidden, dict | None):
             raise PuzzleError("it maps names to values, as in h1 = [0, 1]")
         known = {key: Hidden(key, to_values(values)) for key, values in (hidden or {}).items()}

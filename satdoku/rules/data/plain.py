@@ -1,10 +1,9 @@
 """Plain data is what JSON and TOML can hold. These write a dataclass as that, and read it back."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from satdoku.errors import InputError, PuzzleError
+from satdoku.errors import InputError
 from satdoku.model.cell import Cell
 from satdoku.model.fields import stated_fields
 
@@ -28,15 +27,6 @@ def written_fields(thing: Any, always: Collection[str] = ()) -> Iterator[tuple[s
         value = getattr(thing, name)
         if value is not None and (name in always or value != field.default):
             yield name, value
-
-
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """Errors begin with the place that was being read."""
-    try:
-        yield
-    except (InputError, PuzzleError) as error:
-        raise InputError(f"{place}: {getattr(error, 'cause', error)}") from None
 
 
 def require_keys(data: Any, keys: Collection[str], needed: Collection[str] = ()) -> None:

@@ -8,7 +8,7 @@ from dataclasses import fields
 from itertools import count
 from typing import Any
 
-from satdoku.errors import InputError
+from satdoku.errors import InputError, blamed
 from satdoku.model.board import Board
 from satdoku.model.cell import Cell, to_cell
 from satdoku.model.drawings import DRAWN, Drawing, Fog, noun_of
@@ -21,7 +21,7 @@ from satdoku.model.rule import Rule
 from satdoku.rules.data import boards
 from satdoku.rules.data.boards import given_rows, givens_in
 from satdoku.rules.data.custom import model_data, model_from
-from satdoku.rules.data.plain import plain, require_keys, tables_in, text_in, within, written_fields
+from satdoku.rules.data.plain import plain, require_keys, tables_in, text_in, written_fields
 from satdoku.rules.data.rules import is_of_version_1, rule_data, rules_from, shared_tables
 
 VERSION = 2
@@ -150,7 +150,7 @@ def from_data(data: dict[str, Any], board: Board | None = None) -> Puzzle:
     if isinstance(givens, dict | None):
         givens = {to_cell(cell): value for cell, value in (givens or {}).items()}
     else:
-        with within("in `givens`"):
+        with blamed("in `givens`"):
             givens = dict(givens_in(givens, board))
     rules = _rules(data)
     if "layers" in data:
@@ -173,7 +173,7 @@ def solution_in(data: dict[str, Any], board: Board) -> Grid | None:
     key = next((key for key in _ANSWERS if key in data), None)
     if key is None:
         return None
-    with within("in the solution"):
+    with blamed("in the solution"):
         values = dict(givens_in(data[key], board))
         for name, entry in data.get("layers", {}).items():
             if key in entry:
@@ -194,7 +194,7 @@ def _rules(data: dict[str, Any]) -> list[Rule]:
 def _layer_givens(layers: dict[str, Any], board: Board, others: dict[Cell, int]) -> dict[Cell, int]:
     found: dict[Cell, int] = {}
     for name, entry in layers.items():
-        with within(f"in `layers.{name!s:.40}.givens`"):
+        with blamed(f"in `layers.{name!s:.40}.givens`"):
             board.layer(name)
             if "givens" in entry:
                 found.update(givens_in(entry["givens"], board, name))
@@ -205,7 +205,7 @@ def _layer_givens(layers: dict[str, Any], board: Board, others: dict[Cell, int])
 
 
 def _unread(data: dict[str, Any]) -> Unread:
-    with within("in `unread`"):
+    with blamed("in `unread`"):
         require_keys(data, ("kind", "name", "content"))
         if text_in(data, "kind") not in PREDICATES or not text_in(data, "name"):
             raise InputError(f"each needs a `name`, and a `kind`: {', '.join(PREDICATES)}")
@@ -221,14 +221,14 @@ def _mark(data: dict[str, Any]) -> Mark:
 
 
 def _drawing(data: dict[str, Any], number: int) -> Drawing:
-    with within(f"drawing {number}"):
+    with blamed(f"drawing {number}"):
         require_keys(data, ("name", "decoration", "marks"))
         marks = tuple(map(_mark, tables_in(data, "marks")))
         return Drawing(data.get("name", ""), marks, data.get("decoration", False))
 
 
 def _fog(data: Any) -> Fog:
-    with within("in `fog`"):
+    with blamed("in `fog`"):
         require_keys(data, ("lit", "triggers"))
         triggers = []
         for trigger in tables_in(data, "triggers"):

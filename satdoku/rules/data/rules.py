@@ -6,14 +6,14 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
-from satdoku.errors import InputError, SatdokuError
+from satdoku.errors import InputError, blamed
 from satdoku.model.board import Board
 from satdoku.model.drawings import bare_name
 from satdoku.model.fields import needed_fields, stated_fields
 from satdoku.model.primitives import SharedRows
 from satdoku.model.rule import Rule, names_of
 from satdoku.rules.data import custom
-from satdoku.rules.data.plain import plain, require_keys, text_in, within, written_fields
+from satdoku.rules.data.plain import plain, require_keys, text_in, written_fields
 
 
 @cache
@@ -140,13 +140,13 @@ def rules_from(listed: Any, tables: Mapping[str, Any], inside: str = "") -> list
 def _rule_from(data: Any, tables: Mapping[str, Any], number: str) -> Rule:
     if not isinstance(data, dict) or not isinstance(data.get("rule"), str):
         raise InputError(f'rule {number} has no name, as in rule = "cage"')
-    with within(f"rule {number}"):
+    with blamed(f"rule {number}"):
         name = rule_name(data["rule"])
     kind, keys = _built_in().get(name), ["rule", *_keys(name), "called"]
     fields = {key: value for key, value in data.items() if key not in ("rule", "called")}
     if "rules" in keys and "rules" in fields:
         fields["rules"] = rules_from(fields["rules"], tables, f"{number}.")
-    with within(f"rule {number} ({name})"):
+    with blamed(f"rule {number} ({name})", f"it takes {', '.join(keys)}"):
         require_keys(data, keys, needed_fields(kind))
         if _says_no_pairs(name, fields):
             raise InputError('it needs `allowed`, or a relation = "a < b"')
@@ -155,12 +155,7 @@ def _rule_from(data: Any, tables: Mapping[str, Any], number: str) -> Rule:
                 if fields[key] not in tables:
                     raise InputError(f"`{key}` is {fields[key]!r:.30}, a name not in `tables`")
                 fields[key] = tables[fields[key]]
-        try:
-            return (kind or custom.custom_from)(**fields).named(text_in(data, "called"))
-        except SatdokuError:
-            raise
-        except (TypeError, KeyError, ValueError, AttributeError, RecursionError):
-            raise InputError(f"it takes {', '.join(keys)}") from None
+        return (kind or custom.custom_from)(**fields).named(text_in(data, "called"))
 
 
 def slips_in(rules: Iterable[Rule], inside: str = "") -> Iterator[str]:
