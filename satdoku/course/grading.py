@@ -25,7 +25,8 @@ Check = TypeVar("Check", bound=Callable[[Any], Any])
 
 COURSE = "satdoku.course.exercises"
 MOST_ITEMS = 2_000_000  # that an answer may yield
-MOST_SECONDS = 30.0  # of processor time for a check of the course; a right answer takes about 1
+#: Processor time for a check of the course. The worked answers take under a tenth of it.
+MOST_SECONDS = 30.0
 COUNTING = "Digits count from 1. In a (row, column) pair, both count from 0."
 _WRONG = "Your answer is wrong."
 
