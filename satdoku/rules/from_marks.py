@@ -38,7 +38,7 @@ _LARGE = 1.1  # a figure that is wider than this may cover several cells
 _SIGNS = {(0, 1): (">", "<"), (1, 0): ("v\N{LOGICAL OR}", "^\N{LOGICAL AND}")}
 
 
-class DrawnClue(NamedTuple):
+class Spot(NamedTuple):
     """Where one clue is drawn, and the kind of mark by which a rule would show it."""
 
     kind: type[Mark]
@@ -153,34 +153,34 @@ def _path(stroke: Stroke) -> tuple[Cell, ...]:
     return tuple(path)
 
 
-def _clues_in(drawing: Drawing, board: Board) -> Iterator[DrawnClue]:
+def _clues_in(drawing: Drawing, board: Board) -> Iterator[Spot]:
     """Bare marks in cells come last, as one clue."""
     marked = list[Cell]()
     for mark in drawing.marks:
         if isinstance(mark, Stroke):
-            yield DrawnClue(Stroke, _path(mark), has_head=mark.arrow)
+            yield Spot(Stroke, _path(mark), has_head=mark.arrow)
         elif isinstance(mark, Outline):
-            yield DrawnClue(Outline, mark.cells, mark.text.strip())
+            yield Spot(Outline, mark.cells, mark.text.strip())
         elif isinstance(mark, Symbol):
             cells, label = _covered(mark), mark.text.strip()
             require(not (label and mark.angle % 360), f"the text at {cells[0]} is turned")
             if cells != mark.cells or min(mark.width, mark.height) > _LARGE:
-                yield DrawnClue(Outline, cells, label)
+                yield Spot(Outline, cells, label)
             elif cells[1:]:
-                yield DrawnClue(CornerMark if cells[2:] else EdgeMark, cells, label)
+                yield Spot(CornerMark if cells[2:] else EdgeMark, cells, label)
             elif cells[0] not in board:
-                yield DrawnClue(OutsideLabel, cells, label)
+                yield Spot(OutsideLabel, cells, label)
             elif label:
-                yield DrawnClue(CellMark, cells, label)
+                yield Spot(CellMark, cells, label)
             else:
                 marked += cells
         else:
             marked += mark.cells
     if marked:
-        yield DrawnClue(CellMark, tuple(sorted(set(marked))))
+        yield Spot(CellMark, tuple(sorted(set(marked))))
 
 
-def _larger_first(clue: DrawnClue) -> tuple[Cell, Cell]:
+def _larger_first(clue: Spot) -> tuple[Cell, Cell]:
     require(clue.kind is EdgeMark, "it needs a sign between two cells")
     first, second = sorted(clue.cells)
     larger, smaller = _SIGNS.get(first.towards(second), _SIGNS[0, 1])
@@ -188,7 +188,7 @@ def _larger_first(clue: DrawnClue) -> tuple[Cell, Cell]:
     return (first, second) if clue.label in larger else (second, first)
 
 
-def _rules_at(kind: Any, clue: DrawnClue, board: Board, settings: Mapping[str, Any]) -> list[Rule]:
+def _rules_at(kind: Any, clue: Spot, board: Board, settings: Mapping[str, Any]) -> list[Rule]:
     cells, are_bare = clue.cells, clue.kind is CellMark
     if kind is RULES["greater-than"] and clue.kind is not Stroke:
         return [rule_at(kind, _larger_first(clue), board)]
@@ -227,7 +227,7 @@ def _bulbs(drawings: Sequence[Drawing]) -> Iterator[tuple[Cell, Symbol]]:
                 yield from ((cell, mark) for cell in _covered(mark))
 
 
-def _from_its_bulb(line: DrawnClue, figures: Mapping[Cell, Symbol]) -> DrawnClue:
+def _from_its_bulb(line: Spot, figures: Mapping[Cell, Symbol]) -> Spot:
     """It may have been drawn from the other end, unless a head shows its way."""
     cells = line.cells
     if cells[0] not in figures and not line.has_head:
@@ -240,7 +240,7 @@ def _from_its_bulb(line: DrawnClue, figures: Mapping[Cell, Symbol]) -> DrawnClue
     return line._replace(cells=cells, bulb=_covered(figures[cells[0]]))
 
 
-def _lines_meet(clues: Iterable[DrawnClue]) -> bool:
+def _lines_meet(clues: Iterable[Spot]) -> bool:
     cells = [cell for clue in clues if clue.kind is Stroke for cell in set(clue.cells)]
     return len(set(cells)) < len(cells)
 
