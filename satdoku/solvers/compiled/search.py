@@ -16,7 +16,7 @@ from satdoku.problem.implied import differing
 from satdoku.problem.long_sums import with_joint_sums, with_subtotals
 from satdoku.problem.lowering import problem_of
 from satdoku.problem.problem import Problem
-from satdoku.solvers.base import Stats, Undecided, Walk
+from satdoku.solvers.base import Stats, Undecided, Walk, ending
 from satdoku.solvers.compiled import engine
 from satdoku.solvers.compiled.records import LEVELS, Records
 from satdoku.solvers.compiled.regions import with_regions
@@ -57,15 +57,10 @@ def new_engine(problem: Problem) -> engine.State:
     status = np.zeros(engine.FIELDS, np.int64)
     status[engine.RESTART_AT] = engine.FIRST_RESTART
     status[engine.NEXT] = engine.START if all(problem.domains) else engine.BACK_UP
-    code, starts, first, watchers, peers = wired.arrays
     domains = wired.ranges.copy()
     domains[: len(problem.domains)] &= problem.domains
     return engine.State(
-        code,
-        starts,
-        first,
-        watchers,
-        peers,
+        *wired.arrays,
         domains=domains,
         queues=np.zeros((LEVELS + 4, 1 << max(count, records, LEVELS).bit_length()), np.int64),
         queued=np.zeros(records, np.int64),
@@ -165,12 +160,10 @@ class CompiledSearch(Walk):
     def count(self, limit: int | None, stats: Stats = None) -> int:
         """The number of solutions, up to the limit. None is kept, and a sample is checked."""
         try:
-            self.count_on(limit or math.inf)
+            with ending(self, stats):
+                self.count_on(limit or math.inf)
         except OutOfTime:
             raise OutOfTime(f"out of time after {self.found} solutions", self.found) from None
-        finally:
-            if stats is not None:
-                stats.update(self.stats())
         return self.found
 
     def count_on(self, limit: float, most_work: float = math.inf) -> None:

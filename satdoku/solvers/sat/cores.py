@@ -1,7 +1,7 @@
 """Cores: a solver in which givens and rules can be switched off, and MaxSAT by cores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from pysat.card import ITotalizer
@@ -23,17 +23,6 @@ from satdoku.solvers.sat.backend import Sat
 from satdoku.solvers.sat.engine import PysatEngine, solver_command
 
 
-@dataclass(frozen=True)
-class Wiring:
-    """A board's rules without givens. A rule's clauses hold only while its switch is true."""
-
-    formula: Formula
-    clauses: list[Clause]
-    switches: dict[Rule, int]
-    literals: list[dict[int, int]]  # per cell: digit -> one literal, whatever the encoding
-    top: int
-
-
 def with_switches(
     formula: Formula, units: bool, deadline: Deadline
 ) -> tuple[list[Clause], dict[Rule, int]]:
@@ -52,22 +41,31 @@ def with_switches(
     return clauses, switches
 
 
-@lru_cache(maxsize=4)
-def _wiring(
-    board: Board, rules: tuple[Rule, ...], options: CnfOptions, units: bool, limit: Uncached
-) -> Wiring:
-    formula = options.build(Puzzle(board, rules), limit.deadline)
-    clauses, switches = with_switches(formula, units, limit.deadline)
-    top = formula.top + len(switches)
-    literals: list[dict[int, int]] = []
-    for cubes in formula.cubes:
-        literals.append({digit: cube[0] for digit, cube in cubes.items() if cube})
-        for digit, cube in cubes.items():
-            if len(cube) != 1:
-                literals[-1][digit] = top = top + 1
-                clauses += defining(top, cube)
-    unique = list({tuple(clause): clause for clause in clauses}.values())
-    return Wiring(formula, unique, switches, literals, top)
+class Wiring:
+    """A board's rules without givens. A rule's clauses hold only while its switch is true."""
+
+    def __init__(
+        self,
+        board: Board,
+        rules: tuple[Rule, ...],
+        options: CnfOptions,
+        units: bool,
+        limit: Uncached,
+    ) -> None:
+        self.formula = options.build(Puzzle(board, rules), limit.deadline)
+        clauses, self.switches = with_switches(self.formula, units, limit.deadline)
+        self.top = self.formula.top + len(self.switches)
+        self.literals: list[dict[int, int]] = []  # per cell and digit one, whatever the encoding
+        for cubes in self.formula.cubes:
+            self.literals.append({digit: cube[0] for digit, cube in cubes.items() if cube})
+            for digit, cube in cubes.items():
+                if len(cube) != 1:
+                    self.literals[-1][digit] = self.top = self.top + 1
+                    clauses += defining(self.top, cube)
+        self.clauses = list({tuple(clause): clause for clause in clauses}.values())
+
+
+_wiring = lru_cache(maxsize=4)(Wiring)
 
 
 class CuttingEngine(PysatEngine):
@@ -224,8 +222,9 @@ def fewest_to_drop(hard: list[Clause], soft: list[int], deadline: Deadline) -> l
         while not engine.solve(list(assumed), deadline):
             if not (core := engine.core()):
                 return None
-            for literals, most in [*map(assumed.pop, core), (core, 0)]:
-                if (most := most + 1) < len(literals):
+            for literals, so_far in [*map(assumed.pop, core), (core, 0)]:
+                most = so_far + 1
+                if most < len(literals):
                     counting = partial(_more_false_than, most, literals, top)
                     clauses, more, top = run_interruptibly(counting, stop=None)
                     for clause in clauses:
