@@ -85,6 +85,7 @@ class CpSatModel(SolverModel):
         else:
             self._add_integers()
         self._write(self._problem.constraints)
+        del self._clauses  # it refers back to this model, which would then wait for the collector
         while self._text:
             deadline.check()
             self._parse("".join(self._text[:20_000]))

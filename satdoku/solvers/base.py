@@ -68,7 +68,7 @@ class Walk(Search):
     """A search that meets the solutions one after another. Blocking one resumes it past that one."""
 
     def __init__(self) -> None:
-        self.blocked: set[Grid] = set()
+        self.blocked: set[tuple[int, ...]] = set()
         self.current: Grid | None = None
 
     @abstractmethod
@@ -76,14 +76,14 @@ class Walk(Search):
         """Go on to the next solution, blocked or not. The arguments of `solve` are passed here."""
 
     def solve(self, *arguments: Any) -> Grid | None:
-        while self.current is None or self.current in self.blocked:
+        while self.current is None or self.current.values in self.blocked:
             if (grid := self.next_grid(*arguments)) is None:
                 return None
             self.current = grid
         return self.current
 
     def block(self, grid: Grid) -> None:
-        self.blocked.add(grid)
+        self.blocked.add(grid.values)
 
 
 class Picking(Search):
