@@ -157,7 +157,8 @@ def _case(puzzle: Puzzle, kind: str, random: Random, deadline: Deadline) -> Puzz
     ambiguous, backend = None, Backtrack(compiled=False) if is_small else Sat(reduce=True)
     for cell in random.sample(cells, len(cells)):
         deadline.check()
-        if decided(fewer := puzzle.without(cell), backend, deadline):
+        fewer = puzzle.without(cell)
+        if decided(fewer, backend, deadline):
             puzzle = fewer
         else:
             ambiguous = fewer

@@ -17,7 +17,7 @@ from satdoku.errors import InputError
 Clause = list[int]
 
 
-class Step(NamedTuple):
+class ProofStep(NamedTuple):
     """`place` says where it stands in the file, in words."""
 
     deletes: bool
@@ -90,7 +90,8 @@ class Checker:
                     trail.append(literal)
             waiting, watched[false] = watched[false], []
             keep = watched[false].append
-            for clause in (rest := filter(None, waiting)):
+            rest = filter(None, waiting)
+            for clause in rest:
                 other = clause[0]
                 if other == false:
                     other = clause[0] = clause[1]
@@ -136,7 +137,9 @@ class Checker:
         return Checker(kept, self.variables)
 
 
-def first_bad_step(clauses: Sequence[Sequence[int]], proof: Sequence[Step]) -> Step | None:
+def first_bad_step(
+    clauses: Sequence[Sequence[int]], proof: Sequence[ProofStep]
+) -> ProofStep | None:
     """None if the proof refutes the clauses. One that ends too early fails at an empty last step."""
     # The checker's tables are as long as the highest variable, so the gaps are closed.
     used = {abs(literal) for clause in clauses for literal in clause}
@@ -156,7 +159,7 @@ def first_bad_step(clauses: Sequence[Sequence[int]], proof: Sequence[Step]) -> S
             if not checker.allows(literals):
                 return step
         checker.add(literals)
-    return None if checker.refuted else Step(False, (), "the end")
+    return None if checker.refuted else ProofStep(False, (), "the end")
 
 
 # How the first line of a proof in another format begins.
@@ -175,13 +178,13 @@ def other_format(lines: Iterable[str]) -> str | None:
     return next((name for name, start in _OTHER_FORMATS.items() if start.match(first)), None)
 
 
-def text_steps(lines: Iterable[str]) -> Iterator[Step]:
+def text_steps(lines: Iterable[str]) -> Iterator[ProofStep]:
     """A step ends at a 0, wherever the lines break."""
     deletes, literals, number = False, list[int](), 0
     for number, line in enumerate(lines, 1):
         for word in [] if line.lstrip().startswith("c") else line.replace("d", "d ").split():
             if word == "0":
-                yield Step(deletes, literals, f"line {number}")
+                yield ProofStep(deletes, literals, f"line {number}")
                 deletes, literals = False, []
             elif word == "d" and not literals and not deletes:
                 deletes = True
@@ -200,7 +203,7 @@ def is_binary(data: bytes) -> bool:
     return bool(_BINARY_STEP.match(data)) and not data.startswith(b"d\0")
 
 
-def binary_steps(data: bytes) -> Iterator[Step]:
+def binary_steps(data: bytes) -> Iterator[ProofStep]:
     """A literal is twice its variable, plus 1 if negative, in groups of seven bits, lowest first."""
     start = 0
     while start < len(data):
@@ -213,5 +216,5 @@ def binary_steps(data: bytes) -> Iterator[Step]:
         if min(codes, default=2) < 2:
             raise InputError(f"the step at byte {start} names variable 0")
         literals = [-(code >> 1) if code & 1 else code >> 1 for code in codes]
-        yield Step(step[1] == b"d", literals, f"byte {start}")
+        yield ProofStep(step[1] == b"d", literals, f"byte {start}")
         start = step.end()

@@ -65,7 +65,8 @@ class Experiment:
 
     def _trials(self, number: int, puzzle: Puzzle) -> Iterator[PlannedRun]:
         """Configurations take turns, so that drift hits them all."""
-        if self.solve and (reason := unread_reason(puzzle, Deadline(self.timeout))):
+        reason = self.solve and unread_reason(puzzle, Deadline(self.timeout))
+        if reason:
             raise UnreadRules(f"unknown: puzzle {number}: {reason}")
         digest = puzzle_id(puzzle)
         for repeat in range(1, self.repeat + 1):
@@ -139,8 +140,8 @@ def _difference(run: Run, trial: PlannedRun | None) -> str | None:
     if (run.seconds is not None) != trial.solve:
         return "only one of the two solves the puzzles"
     for field, now in trial.row.items():
-        if (then := getattr(run, field)) != now:
-            return f"{field} was {then}, and is now {now}"
+        if getattr(run, field) != now:
+            return f"{field} was {getattr(run, field)}, and is now {now}"
     return None
 
 

@@ -56,7 +56,8 @@ def relax(
 ) -> Relaxation:
     """Solve the LP relaxation. If the point is integral, look for a point that differs from it."""
     puzzle = to_puzzle(puzzle)
-    program = IntegerProgram(puzzle, deadline=(deadline := Deadline(timeout)), model=model)
+    deadline = Deadline(timeout)
+    program = IntegerProgram(puzzle, deadline=deadline, model=model)
     linear = IlpSearch(program, deadline, "glop")
     if (point := linear.point()) is None:
         return Relaxation(puzzle, {}, feasible=False, settled=True)
@@ -72,8 +73,8 @@ def relax(
         if other := _other_point(linear, point, directions):
             point = other
         # Whole cells need not be a solution: a choice or a connected piece may rest on fractions.
-        elif is_solution(puzzle, grid := program.decode(point)):
-            solution = grid
+        elif is_solution(puzzle, program.decode(point)):
+            solution = program.decode(point)
     values = {cell: _shares(program, index, point) for index, cell in enumerate(cells)}
     auxiliary = sum(not _is_whole(point[x]) for x in point.keys() - {*candidates, *integers})
     return Relaxation(puzzle, values, True, solution is not None, solution, auxiliary)

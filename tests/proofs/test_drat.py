@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import satdoku
-from satdoku.proofs.drat import Step, first_bad_step, text_steps
+from satdoku.proofs.drat import ProofStep, first_bad_step, text_steps
 from tests.support import ROOT, example, run, run_json
 
 
@@ -37,7 +37,7 @@ def test_no_proof_refutes_a_satisfiable_formula():
         for _ in range(25):
             deletes = bool(present) and random.random() < 0.3
             literals = random.choice(present) if deletes else some_clause(random, 5)
-            step = Step(deletes, literals, "here")
+            step = ProofStep(deletes, literals, "here")
             bad = first_bad_step(formula, [*proof, step])
             assert bad is not None, (formula, [*proof, step])
             if bad is not step:
@@ -56,7 +56,7 @@ def test_every_unsatisfiable_formula_has_a_proof_that_passes():
         formula = [
             [random.choice((x, -x)) for x in random.sample(range(1, 5), 3)] for _ in range(24)
         ]
-        refuted = first_bad_step(formula, [Step(False, clause, "") for clause in tree]) is None
+        refuted = first_bad_step(formula, [ProofStep(False, clause, "") for clause in tree]) is None
         assert refuted == (not satisfiable(formula, 4))
         seen += refuted
     assert 20 < seen < 180

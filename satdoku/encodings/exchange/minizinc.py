@@ -115,10 +115,10 @@ class MiniZinc(Language):
         return f"{term} in {_set(values)}"
 
     def total(self, terms: Sequence[tuple[int, str]]) -> str:
-        parts = (
-            f"{'-' if weight < 0 else '+'} {term if abs(weight) == 1 else f'{abs(weight)}*{term}'}"
-            for weight, term in terms
-        )
+        parts = []
+        for weight, term in terms:
+            parts.append("-" if weight < 0 else "+")
+            parts.append(term if abs(weight) == 1 else f"{abs(weight)}*{term}")
         return " ".join(parts).removeprefix("+ ")
 
     def ones_if(self, variable: int, mask: int) -> list[str]:

@@ -62,7 +62,8 @@ class _Clauses(Target):
         return self.cells[variable][value]
 
     def variable(self) -> int:
-        self.own.add(new := next(self._numbers))
+        new = next(self._numbers)
+        self.own.add(new)
         return new
 
     def add(self, clause: Any, /) -> None:

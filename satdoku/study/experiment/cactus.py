@@ -36,9 +36,10 @@ def require_plot(path: PathLike | None) -> None:
 def _drawn(figure: "Figure", ending: str) -> bytes:
     from matplotlib import rc_context
 
+    data = io.BytesIO()
     # Text stays text, and a PDF gets no Type 3 fonts, which publishers refuse.
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "satdoku", "pdf.fonttype": 42}):
-        figure.savefig(data := io.BytesIO(), format=ending, dpi=200, metadata=_METADATA[ending])
+        figure.savefig(data, format=ending, dpi=200, metadata=_METADATA[ending])
     return data.getvalue()
 
 

@@ -243,6 +243,8 @@ def _best_stated(evidence: Evidence, told: Told, sizes: list[int]) -> Fit:
                 fits += _stated_fits(make(), evidence, told)
             except OptionError as fault:
                 faults.append(fault)
+            if not told.literals and any(fit.explained == fit.coverage == 1 for fit in fits):
+                break
         if any(fit.explained >= MOSTLY and fit.coverage >= CLEAN for fit in fits):
             break
     if not fits:
