@@ -89,7 +89,9 @@ def random_records(
                     full = _variant(setting, random, deadline)
                 else:
                     full = _standard(*shape, decorated, random, deadline)
-                if full.rules or not decorated:
+                # A rule that is drawn by lot may fit no grid, and is then left out.
+                is_complete = not setting or set(setting.kinds) <= set(map(type, full.rules))
+                if is_complete and (full.rules or not decorated):
                     case = _case(full, KINDS[index % len(KINDS)], random, deadline)
             yield Record(case, source=source)
         except OutOfTime:

@@ -7,6 +7,7 @@ import pytest
 
 import satdoku
 from satdoku.encodings.cnf.presets import Direct
+from satdoku.harness.random_cases import SETTINGS
 from satdoku.solvers.sat.backend import SatSearch
 from tests.support import SATDOKU, WIKI, example, run, run_json
 
@@ -54,6 +55,8 @@ def test_random_cases_come_on_every_kind_of_board():
     assert verdicts == (["unique", "multiple", "none"] * 9)[1:26:2]
     boards, families = [p.board for p in cases], {r.family for p in cases for r in p.rules}
     assert {"yin yang", "chaos construction", "either", "connected values"} <= families
+    for puzzle, setting in zip(cases, SETTINGS, strict=True):
+        assert set(setting.kinds) <= set(map(type, puzzle.rules))
     assert any(b.height != b.width for b in boards) and any(0 in b.digits for b in boards)
     assert any(len(b.grids) > 1 for b in boards) and any(not b.boxes for b in boards)
     assert any(b.holes and len(b.grids) == 1 for b in boards)
