@@ -63,10 +63,11 @@ class Supposition:
         return None
 
     def _make(self, move: Move) -> Move | None:
-        masks = self.masks
-        if isinstance(clue := move.cause, Clue):
+        masks, clue = self.masks, move.cause
+        if isinstance(clue, Clue):
             own = clue.of(masks)
-            if (after := self._narrowed(clue, own)) == own:
+            after = self._narrowed(clue, own)
+            if after == own:
                 return None
             if not all(after):
                 return move
@@ -78,7 +79,8 @@ class Supposition:
             bit = 1 << move.digit
             lost = {peer: bit for peer in self.p.network.peers[move.cell] if masks[peer] & bit}
             lost[move.cell] = masks[move.cell] & ~bit
-        if not (lost := {cell: mask for cell, mask in lost.items() if mask}):
+        lost = {cell: mask for cell, mask in lost.items() if mask}
+        if not lost:
             return None
         self.moves.append(move)
         self.lost.append(lost)
@@ -95,7 +97,8 @@ class Supposition:
         """Note the moves that these losses force, and return a contradiction if there is one."""
         masks, p = self.masks, self.p
         for cell in lost:
-            if not (mask := masks[cell]):
+            mask = masks[cell]
+            if not mask:
                 return Move(None, cell)
             if not mask & mask - 1:
                 self._singles.append(Move(None, cell, mask.bit_length() - 1))

@@ -94,7 +94,8 @@ def _outside(value: Callable[[list[int]], int], *makers: Callable[[Cell, int], O
         for place in _margin(puzzle.board):
             for make in makers:
                 with suppress(PuzzleError):  # no line starts there
-                    if len(digits := make(place, 0).seen(grid)) > 1:
+                    digits = make(place, 0).seen(grid)
+                    if len(digits) > 1:
                         yield make(place, value(digits))
 
     return clues

@@ -132,8 +132,9 @@ def _diagnosis(
 ) -> Diagnosis:
     try:
         verdict = decided(puzzle, backend, deadline)
+        solution = verdict.solution
         with Switchboard(puzzle, backend if isinstance(backend, Sat) else Sat(), deadline) as board:
-            if not (solution := verdict.solution):
+            if not solution:
                 return _impossible(board)
             if not verdict.other:
                 return _unique(board, solution)

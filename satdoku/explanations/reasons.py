@@ -65,9 +65,8 @@ def _any_clue(found: Deduction, asked: str | None) -> list[str]:
             noticed.append(_x_sum(found, clue.rule))
     is_a_shared_pair = len(clue.cells) == 2 and len(found.cases) > 1  # the demand has said so
     facts = found.premises(known, with_repeats=not is_a_shared_pair)
-    if len(clue.cells) > 2 and (fillings := _fillings(found, facts)):
-        return [asked, fillings]
-    return [asked, *noticed, _here(facts)]
+    fillings = _fillings(found, facts) if len(clue.cells) > 2 else ""
+    return [asked, fillings] if fillings else [asked, *noticed, _here(facts)]
 
 
 def _here(facts: Sequence[str]) -> str:

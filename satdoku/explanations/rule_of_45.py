@@ -78,6 +78,24 @@ def _blocks(p: Position) -> Iterator[list[Distinct]]:
                 yield [houses[cells] for cells in block]
 
 
+def _ways_to_take(houses: list[Distinct], sums: list[Known], unfilled: int) -> Iterator[Leftover]:
+    """The houses less the sums that lie in them wholly, at all, or mostly."""
+    block, shares = mask_of(cell for house in houses for cell in house.variables), []
+    for known in sums:
+        own = known.cells & unfilled
+        if own & block:
+            shares.append(((own & block).bit_count() / own.bit_count(), known))
+    shares.sort(key=lambda share: -share[0])
+    for least in 1, 0, 0.5, 0.51:
+        taken, used = [], 0
+        for share, known in shares:
+            if share >= least and not known.cells & used:
+                taken.append(known)
+                used |= known.cells
+        if taken and ((block ^ used) & unfilled).bit_count() < len(houses[0].variables):
+            yield Leftover(houses, taken, block & ~used, used & ~block)
+
+
 def _leftovers(p: Position) -> list[tuple[Clue, Leftover]]:
     """Each sum of a few open cells once, the shortest first."""
     unfilled = mask_of(cell for cell, mask in enumerate(p.marks) if mask)
@@ -88,28 +106,14 @@ def _leftovers(p: Position) -> list[tuple[Clue, Leftover]]:
     seen, found = {0, *(known.cells & unfilled for known in sums)}, []
     for houses in _blocks(p):
         p.deadline.check()
-        block = mask_of(cell for house in houses for cell in house.variables)
-        shares = []
-        for known in sums:
-            own = known.cells & unfilled
-            if own & block:
-                shares.append(((own & block).bit_count() / own.bit_count(), known))
-        shares.sort(key=lambda share: -share[0])
-        for least in 1, 0, 0.5, 0.51:  # take the sums that lie in it wholly, at all, or mostly
-            taken, used = [], 0
-            for share, known in shares:
-                if share >= least and not known.cells & used:
-                    taken.append(known)
-                    used |= known.cells
-            left = (block ^ used) & unfilled
-            if taken and left not in seen and left.bit_count() < len(houses[0].variables):
-                leftover = Leftover(houses, taken, block & ~used, used & ~block)
-                is_mixed = left & block and left & used
-                if left.bit_count() <= MOST_CELLS or (
-                    not is_mixed and p.clues.differ(digits_of(left))
-                ):
-                    seen.add(left)
-                    found.append((p.clues.implied(_as_sum(p, leftover)), leftover))
+        for leftover in _ways_to_take(houses, sums, unfilled):
+            inside, outside = leftover.innies & unfilled, leftover.outies & unfilled
+            left, is_mixed = inside | outside, inside and outside
+            if left not in seen and (
+                left.bit_count() <= MOST_CELLS or (not is_mixed and p.clues.differ(digits_of(left)))
+            ):
+                seen.add(left)
+                found.append((p.clues.implied(_as_sum(p, leftover)), leftover))
     return sorted(found, key=lambda one: (len(one[0].cells), len(one[1].houses), len(one[1].taken)))
 
 

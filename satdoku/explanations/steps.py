@@ -139,9 +139,8 @@ def explain(
 
 
 def _judged(found: Explanation, deadline: Deadline) -> Explanation:
-    if found.status != "unknown" and (reason := unread_reason(found.puzzle, deadline)):
-        return replace(found, status="unknown", rating=None, reason=reason)
-    return found
+    reason = "" if found.status == "unknown" else unread_reason(found.puzzle, deadline)
+    return replace(found, status="unknown", rating=None, reason=reason) if reason else found
 
 
 def _explain(
@@ -217,7 +216,8 @@ def way_to_a_digit(puzzle: Puzzle, deadline: Deadline) -> Explanation:
 
 def rating_of(puzzle: Puzzle, deadline: Deadline) -> tuple[str, str | None]:
     """The puzzle's verdict, and its rating if it is unique."""
-    if not (verdict := _verdict(puzzle, deadline)):
+    verdict = _verdict(puzzle, deadline)
+    if not verdict:
         return verdict.status, None
     position = Position(puzzle, deadline, is_told=False)
     hardest = _hardest(_steps(position, _RATED))

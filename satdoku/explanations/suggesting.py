@@ -200,7 +200,7 @@ def suggestion_for(
     plan = planner.best(first)
     board = puzzle.board
     rules = tuple(sorted(plan.rules, key=lambda rule: (rule.family, rule.scope(board))))
-    replaces = tuple(old for rule in rules if (old := replaced_by(rule, puzzle)))
+    replaces = tuple(filter(None, (replaced_by(rule, puzzle) for rule in rules)))
     givens = tuple((cell, plan.target[cell]) for cell in sorted(plan.cells, key=board.index))
     mended = planner.applied(plan._replace(rules=rules))
     return Suggestion(kinds, rules, replaces, givens, mended), plan.target

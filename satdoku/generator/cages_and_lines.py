@@ -45,7 +45,8 @@ def cages(grid: Grid, random: Random, larger: bool = False) -> list[Rule]:
             hosts = (
                 c for c in found if len(c) < 5 and fits(c, start) and board.connected([*c, start])
             )
-            if len(cage) == 1 and (host := next(hosts, None)):
+            host = next(hosts, None) if len(cage) == 1 else None
+            if host:
                 host.append(start)
             else:
                 found.append(cage)
@@ -123,15 +124,16 @@ class _Sheet:
             yield path
         if len(path) >= min(style.longest, grid.board.size):
             return
-        before = _steps(path[-2:])
-        crossed = _middles(path)
+        before, crossed = _steps(path[-2:]), _middles(path)
         for down, right in _STEPS:
             cell = last.moved(down, right)
             if cell not in self.free or cell in path:
                 continue
-            if any(down * d + right * r < 0 for d, r in before):
-                continue
-            if (middle := _middle(last, cell)) in self.crossed or middle in crossed:
+            middle, turns_back = (
+                _middle(last, cell),
+                any(down * d + right * r < 0 for d, r in before),
+            )
+            if turns_back or middle in self.crossed or middle in crossed:
                 continue
             longer = (*path, cell)
             if style.may_begin([grid[c] for c in longer], grid.board.size):

@@ -193,7 +193,8 @@ def _thinned(kinds: Kinds, can_go: Callable[[Rule], bool]) -> list[list[Rule]]:
     untested, kept = [list(clues) for clues in kinds], [list[Rule]() for _ in kinds]
     while turns := [index for index, clues in enumerate(untested) if clues]:
         index = max(turns, key=lambda i: len(untested[i]) + len(kept[i]))
-        if not can_go(clue := untested[index].pop()):
+        clue = untested[index].pop()
+        if not can_go(clue):
             kept[index].append(clue)
     return kept
 

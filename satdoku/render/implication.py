@@ -74,9 +74,10 @@ def _label(graph: ImplicationGraph, node: int) -> tuple[str, str, str]:
     notes = [f"level {level}"]
     if reason is None:
         notes.append("decision")
+    colour = CURRENT if level == graph.level else EARLIER
     if node == graph.uip:
         notes.append("first UIP")
-    colour = UIP if node == graph.uip else CURRENT if level == graph.level else EARLIER
+        colour = UIP
     return graph.formula.name(node).replace("!=", "≠"), ", ".join(notes), colour
 
 
