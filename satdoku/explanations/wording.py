@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import NamedTuple
 
 from satdoku.model.board import Board
-from satdoku.model.cell import digits_of, listed_in_words
+from satdoku.model.cell import CELL_NAME, digits_of, listed_in_words
 from satdoku.model.puzzle import Puzzle
 from satdoku.model.rule import Rule, Unit, distinctions, own_cells
 from satdoku.rules import (
@@ -51,7 +51,7 @@ def agreeing(verb: str, subjects: Sized) -> str:
 
 def capital(words: str) -> str:
     """The start of a sentence. A cell's name stays as it is."""
-    return words if words[1:2].isdigit() else words[:1].upper() + words[1:]
+    return words if CELL_NAME.search(words.partition(" ")[0]) else words[:1].upper() + words[1:]
 
 
 def clauses(parts: Sequence[str]) -> str:

@@ -37,6 +37,22 @@ def test_against_brute_force(rules, encoding):
     assert shortened
 
 
+@pytest.mark.parametrize("run", [0, 1, 5])
+def test_items_go_in_runs_as_they_would_one_by_one(run):
+    random = Random(run)
+    for _ in range(50):
+        groups = [set(random.sample(range(20), 3)) for _ in range(random.randrange(8))]
+        expected = list(range(20))
+
+        def hits_all(items, groups=groups):
+            return all(group.intersection(items) for group in groups)
+
+        for item in range(20):
+            if hits_all(set(expected) - {item}):
+                expected.remove(item)
+        assert fewest.needed(range(20), hits_all, run) == expected
+
+
 def test_the_empty_4x4_needs_four():
     _, (row,) = run_json("diagnose", EMPTY, "--fewest")
     assert (len(row["add"]), row["lower_bound"], row["is_fewest"]) == (4, 4, True)

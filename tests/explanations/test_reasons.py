@@ -7,7 +7,7 @@ from satdoku import Board, Puzzle, rules
 from satdoku.explanations import clue_techniques
 from satdoku.explanations.chains import chain, short_chain
 from satdoku.explanations.position import Position
-from satdoku.explanations.wording import name_of
+from satdoku.explanations.wording import capital, name_of
 
 BOARD = Board(9)
 
@@ -55,6 +55,11 @@ def test_a_clue_is_named_by_its_number_and_a_place_on_the_board(rule, name):
 )
 def test_a_step_says_what_a_player_notices(rule, givens, words):
     assert words in told(rule, **givens)[0].sentence
+
+
+def test_a_sentence_that_opens_with_a_cell_keeps_its_name():
+    starts = ["r1c1 is 1", "shade:r1c1 is 1", "row 1 has r1c1"]
+    assert list(map(capital, starts)) == ["r1c1 is 1", "shade:r1c1 is 1", "Row 1 has r1c1"]
 
 
 def test_a_digit_that_a_line_needs_comes_with_the_fillings():

@@ -78,6 +78,7 @@ def test_a_seed_gives_one_puzzle_whatever_the_names():
     [
         ({"rules": "arrow", "givens": 80}, "no puzzle with 80 givens needs arrow"),
         ({"rules": "whispers,renban", "givens": 0}, "need a given"),
+        ({"rules": "anti"}, "unknown variant 'anti'; choose from killer"),
     ],
     ids=str,
 )
