@@ -174,9 +174,7 @@ def _listed(token: str, size: int) -> list[str]:
     return token.split("/") if size > 9 else list(token.lstrip("uU"))
 
 
-def from_candidates(
-    tokens: Sequence[str], board: Board, locate: Locate = nowhere, title: str = ""
-) -> Puzzle:
+def from_candidates(tokens: Sequence[str], board: Board, locate: Locate) -> Puzzle:
     """The puzzle whose cells are written as lists of candidates."""
     candidates: list[Sequence[int]] = []
     for index, token in enumerate(tokens):
@@ -187,7 +185,7 @@ def from_candidates(
         else:
             cause = f"{token!r:.30} is not a list of candidates from 1 to {board.size}"
             raise InputError(cause, "", *locate(index))
-    return Puzzle(board, candidates=candidates, title=title)
+    return Puzzle(board, candidates=candidates)
 
 
 def is_pencil_marks(text: str, size: int = 9) -> bool:

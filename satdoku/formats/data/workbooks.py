@@ -132,8 +132,16 @@ def _read_sheet(sheet: Any, hints: Hints, with_formulas: Callable[[str], Any]) -
     notes = {at: value for at, value in notes.items() if _is_note(value)}
     title = notes.pop(max((at for at in notes if at[0] < rows[0]), default=(-1, -1)), "")
     symbols = {at: MISSING.sub(".", str(value)) for at, value in values.items()}
-    table = [(Row(r + 1, ""), [(symbols.get((r, c), "."), c + 1) for c in columns]) for r in rows]
-    record = grid_record(table, hints, title.strip(' \t,;:"'))
+    square = [
+        Row(
+            r + 1,
+            "",
+            cells=[symbols.get((r, c), ".") for c in columns],
+            columns=[c + 1 for c in columns],
+        )
+        for r in rows
+    ]
+    record = grid_record(square, hints).with_details(title=title.strip(' \t,;:"'))
     beside = unread_in((r + 1, note) for (r, _), note in notes.items())
     # A program that writes a formula does not work it out, and then the cell looks empty.
     if empty := dict(_head(_rows(with_formulas(sheet.title)))).keys() - values.keys():

@@ -50,12 +50,6 @@ _SPACES_AS_BLANKS = re.compile(r"[1-9 ]{81}")
 Embedded = Callable[[Iterable[Line], Hints], Iterator[Record]]
 
 
-class OneLine(NamedTuple):
-    """An entry of a list: a puzzle that stands on one line, or its error."""
-
-    record: Record
-
-
 class Block(NamedTuple):
     """Lines that are no puzzle each: rows, borders and words."""
 
@@ -64,18 +58,16 @@ class Block(NamedTuple):
     goes_on: bool = False  # it is so long that its rest comes as another block
 
 
-def cut(
-    lines: Iterable[Line], hints: Hints, embedded: Embedded | None
-) -> Iterator[OneLine | Block]:
+def cut(lines: Iterable[Line], hints: Hints, embedded: Embedded | None) -> Iterator[Record | Block]:
     """The loop over plain lines is the hot path of a large list, so they skip all else."""
     usual = hints.size in (None, 9) and hints.format != "grid" and not (hints.alphabet or hints.box)
     most = BULK_LINES if hints.bulk else 1
     cutter, held, first = _Cutter(hints, embedded), list[str](), 0
     streaming = False
 
-    def release() -> Iterator[OneLine]:
+    def release() -> Iterator[Record]:
         if held:
-            yield OneLine(plain_record(held[0], first)._replace(following=held[1:]))
+            yield plain_record(held[0], first)._replace(following=held[1:])
             held.clear()
 
     try:
@@ -88,10 +80,10 @@ def cut(
                     yield from release()
                 continue
             # What comes now may belong to the last puzzle, which so needs a record of its own.
-            last = [OneLine(plain_record(held.pop(), number - 1))] if held else []
+            last = [plain_record(held.pop(), number - 1)] if held else []
             found = list(cutter.feed(number, plain(text)))
             yield from chain(release(), last, found)
-            streaming = usual and bool(found) and isinstance(found[-1], OneLine)
+            streaming = usual and bool(found) and isinstance(found[-1], Record)
     except InputError:  # what was read before the file broke off still counts
         yield from release()
         raise
@@ -127,7 +119,7 @@ class _Cutter:
         rows, self.rows, self.goes_on = self.rows, [], goes_on
         return Block(rows, self.in_list or before_list, goes_on)
 
-    def feed(self, number: int, raw: str) -> Iterator[OneLine | Block]:
+    def feed(self, number: int, raw: str) -> Iterator[Record | Block]:
         text = without_habits(raw)
         if self._is_skipped(text):
             self.gap += 2
@@ -144,7 +136,7 @@ class _Cutter:
                 if self.rows or self.goes_on:
                     yield self.block(before_list=True)
                 self.in_list = True
-                yield from map(OneLine, found)
+                yield from found
             else:
                 self.rows.append(row)
                 if len(self.rows) >= LOOKAHEAD:

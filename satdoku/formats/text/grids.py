@@ -3,7 +3,7 @@
 import math
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
@@ -19,17 +19,18 @@ from satdoku.formats.symbols import (
     is_candidate_list,
     is_cell,
 )
-from satdoku.formats.text import rows as readings
 from satdoku.formats.text.rows import (
-    Cells,
+    BY_POSITION,
+    BY_SYMBOL,
     Reading,
     Row,
-    Table,
     counts_up,
+    delimited,
     inside_margin,
     margin_doubts,
-    states,
-    usual_width,
+    solid,
+    symbols_in,
+    width_of,
     without_labels,
     without_margins,
 )
@@ -38,137 +39,133 @@ from satdoku.model.board import SIZES, Board
 from satdoku.model.cell import Cell, pieces_of
 from satdoku.model.puzzle import Puzzle
 
-_BY_SYMBOL: tuple[Reading, ...] = (readings.delimited, readings.spaced, readings.packed)
-_BY_POSITION = readings.by_position, partial(readings.by_position, pitch=2), readings.between_walls
+_HEADER = "the first row was read as givens; if it numbers the columns, a row is missing"
+_MARGIN = "empty rows and columns were taken for a margin; if not, pass --size {}"
 
 
-class Fit(NamedTuple):
+class _Fit(NamedTuple):
     """Rows cut into cells, a whole number of grids of them. `share` of them are `size` wide."""
 
-    share: float
-    size: int
-    table: Table
+    rows: list[Row]
+    size: int = 0  # or 0, for rows that make no grid
+    share: float = 0
+
+    def squares(self) -> list[list[Row]]:
+        return [self.rows[top : top + self.size] for top in range(0, len(self.rows), self.size)]
 
 
-def width_of(rows: Sequence[Row]) -> int:
-    """How many cells most of these rows have."""
-    return usual_width(len(cells_of(row)) for row in rows[:200] if row.filler is None)
-
-
-def cells_of(row: Row) -> Cells:
-    return next(filter(None, (reading(row.text) for reading in _BY_SYMBOL)), [])
-
-
-def _may_be_borders(table: Table, width: int) -> bool:
+def _may_be_borders(rows: list[Row], width: int) -> bool:
     """Whether the rows of dashes stand where borders would: between grids, bands, or all rows."""
-    above = accumulate(row.filler is None for row, _ in table)
-    places = {n % (width or 1) for n, (row, _) in zip(above, table, strict=True) if row.filler}
+    above = accumulate(row.filler is None for row in rows)
+    places = {n % (width or 1) for n, row in zip(above, rows, strict=True) if row.filler}
     return math.gcd(width, *places) > 1 or len(places) >= width - 1
 
 
-def _selections(table: Table, width: int, blanks: set[str]) -> Iterator[Table]:
+def _selections(rows: list[Row], width: int) -> Iterator[list[Row]]:
     """The rows that may belong to grids: with and without padding, then without number lines."""
-    solid = [(row, cells) for row, cells in table if row.filler is None]
+    sure = solid(rows)
+    blanks = set(symbols_in(sure))
     blank_too = [
-        (row, cells)
-        for row, cells in table
-        if row.filler is None or (len(cells) == width and row.filler in blanks)
+        row
+        for row in rows
+        if row.filler is None or (len(row.cells) == width and row.filler in blanks)
     ]
-    first, last = blank_too.index(solid[0]), blank_too.index(solid[-1])
-    inner = blank_too[first : last + 1]
-    choices = [blank_too, solid if _may_be_borders(inner, width) else [], inner]
-    if width not in USUAL_SIZES:  # likelier a margin around a grid than 10x10
-        choices.insert(0, choices.pop(2))
+    inner = blank_too[blank_too.index(sure[0]) : blank_too.index(sure[-1]) + 1]
+    choices = [blank_too, sure] if _may_be_borders(inner, width) else [blank_too]
+    # Ten rows of ten cells are likelier a grid with a margin than a 10x10.
+    choices = [*choices, inner] if width in USUAL_SIZES else [inner, *choices]
     yield from choices
-    for rows in filter(None, choices):
-        yield [(row, cells) for row, cells in rows if len(cells) >= 4 or width < 4]
-        if len(rows[0][1]) != width and len(rows) > width:
-            yield rows[1:]
+    for chosen in choices:
+        yield [row for row in chosen if len(row.cells) >= 4 or width < 4]
+        if len(chosen[0].cells) != width and len(chosen) > width:
+            yield chosen[1:]
 
 
-def _fit_with(reading: Reading, rows: Sequence[Row]) -> Fit | None:
-    table = [(row, reading(row.text) or []) for row in rows]
-    solid = [cells for row, cells in table if row.filler is None]
-    if not any(solid):
-        return None
-    width = usual_width(map(len, solid))
-    if reading in _BY_SYMBOL and width in SIZES:  # a line with the size is no short row
-        table = [(row, cells) for row, cells in table if len(cells) > 4 or not states(row, width)]
-    blanks = {symbol for cells in solid for symbol, _ in cells}
-    if reading in _BY_POSITION and not blanks.isdisjoint(".0-_*?"):
-        return None
-    if reading in _BY_POSITION and not rows[0].text.lstrip().startswith("|"):
-        if all(symbol for _, cells in table for symbol, _ in cells):
-            return None  # no space stands for a blank, so short rows are just short
-        table, width = _padded(table, len(table)), len(table)
-    for chosen in filter(None, _selections(table, width, blanks)):
-        chosen = without_labels(chosen)
-        if reading is readings.delimited:
-            chosen = without_margins(chosen)
-        size = usual_width(len(cells) for _, cells in chosen)
-        if size in SIZES and len(chosen) % size == 0:
-            share = sum(len(cells) == size for _, cells in chosen) / len(chosen)
-            return Fit(share, size, chosen) if share > 0.5 else None
-    return None
+def _by_symbol(rows: list[Row], reading: Reading) -> _Fit:
+    rows = [row.cut(reading) for row in rows]
+    width = width_of(solid(rows))
+    if width in SIZES:  # a line with the size, as in `9` or `9 9`, is no short row
+        stated = re.compile(rf"\s*{width}(?:(?:\s+|[,;] ?){width})?\s*")
+        rows = [row for row in rows if len(row.cells) > 4 or not stated.fullmatch(row.text)]
+    return _whole_grids(rows, width, has_margins=reading is delimited)
 
 
-def _padded(table: Table, size: int) -> Table:
+def _by_position(rows: list[Row], reading: Reading) -> _Fit:
+    """A space is a blank, so nothing else is."""
+    rows = [row.cut(reading) for row in rows]
+    symbols = set(symbols_in(solid(rows)))
+    if not symbols or not symbols.isdisjoint(".0-_*?"):
+        return _Fit(rows)
+    if _is_framed(rows):
+        return _whole_grids(rows, width_of(solid(rows)))
+    if all(symbols_in(rows)):  # no space stands for a blank, so short rows are just short
+        return _Fit(rows)
+    return _whole_grids(list(_padded(rows)), len(rows))
+
+
+def _is_framed(rows: list[Row]) -> bool:
+    return rows[0].text.lstrip().startswith("|")
+
+
+def _padded(rows: list[Row]) -> Iterator[Row]:
     """Where a space is a blank, trailing ones may have been stripped (from every row) or added."""
-    stripped = not any(row.text.endswith(" ") for row, _ in table)
-    padded = []
-    for row, cells in table:
-        if stripped and (cells or not row.text.strip()):
-            cells = cells + [("", 0)] * (size - len(cells))
-        spare = any(symbol for symbol, _ in cells[size:])
-        padded.append((row, cells if spare else cells[:size]))
-    return padded
+    size, stripped = len(rows), not any(row.text.endswith(" ") for row in rows)
+    for row in rows:
+        if stripped and (row.cells or not row.text.strip()):
+            row = row._replace(
+                cells=(*row.cells, *[""] * size), columns=(*row.columns, *[0] * size)
+            )
+        yield row if any(row.cells[size:]) else row.part(0, size)
 
 
-def fit(rows: Sequence[Row]) -> Fit | None:
-    """The reading under which these rows make whole grids."""
-    best, is_framed = None, rows[0].text.lstrip().startswith("|")
-    for reading in _BY_SYMBOL + _BY_POSITION:
-        is_last_resort = reading in _BY_POSITION and not is_framed
-        if best and (best.share == 1 or (is_last_resort and best.share > 0.7)):
+def _whole_grids(rows: list[Row], width: int, has_margins: bool = False) -> _Fit:
+    if any(row.cells for row in solid(rows)):
+        for chosen in map(without_labels, filter(None, _selections(rows, width))):
+            chosen = without_margins(chosen) if has_margins else chosen
+            size = width_of(chosen)
+            if size in SIZES and len(chosen) % size == 0:
+                share = sum(len(row.cells) == size for row in chosen) / len(chosen)
+                return _Fit(chosen, size, share)
+    return _Fit(rows)
+
+
+def _fit(rows: list[Row]) -> _Fit:
+    """The reading under which these rows make whole grids, and most of them are as wide as that."""
+    best = _Fit(rows, share=0.5)
+    for reading in BY_SYMBOL + BY_POSITION:
+        is_last_resort = reading in BY_POSITION and not _is_framed(rows)
+        if best.share == 1 or (is_last_resort and best.share > 0.7):
             break
-        found = _fit_with(reading, rows)
-        if found and (not best or found.share > best.share):
+        found = _by_symbol(rows, reading) if reading in BY_SYMBOL else _by_position(rows, reading)
+        if found.share > best.share:
             best = found
     return best
 
 
-def _pieces(rows: Sequence[Row]) -> list[Sequence[Row]]:
-    """The rows, cut at their widest gaps."""
+def _fits(rows: list[Row]) -> Iterator[_Fit]:
+    """The rows, cut at their widest gaps until they make grids or have no gap left."""
     widest = max((row.gap for row in rows[1:]), default=0)
-    starts = [0, *(i for i, row in enumerate(rows) if i and widest and row.gap == widest)]
-    return [rows[a:b] for a, b in zip(starts, [*starts[1:], len(rows)], strict=True)]
-
-
-def _fits(rows: Sequence[Row]) -> Iterator[Fit | Sequence[Row]]:
-    """Whole grids, and in their places the stretches of rows that make none."""
-    pieces = _pieces(rows)
-    if len(pieces) == 1:
-        yield fit(rows) or rows
+    if not widest:
+        yield _fit(rows)
         return
-    found = (part for piece in pieces for part in _fits(piece))
-    for is_fit, group in groupby(found, key=lambda part: isinstance(part, Fit)):
+    starts = [i for i, row in enumerate(rows) if not i or row.gap == widest]
+    found = (part for a, b in pairwise([*starts, None]) for part in _fits(rows[a:b]))
+    for is_fit, group in groupby(found, key=lambda part: part.size > 0):
         parts = list(group)
-        if is_fit or len(parts) == 1:
-            yield from parts
-            continue
-        # Blank lines may also part the bands of one grid, or all of its rows.
-        loose = [part for part in parts if not isinstance(part, Fit)]
-        joined = [row for part in loose for row in part]
-        whole = fit(joined)
-        if whole and all(row.gap for row, _ in whole.table[whole.size :: whole.size]):
-            yield whole
-        elif max(map(len, loose)) * 2 > width_of(joined):
-            yield from loose
-        else:
-            yield joined
+        yield from parts if is_fit or len(parts) == 1 else _rejoined(parts)
 
 
-def _one_cell_a_line(rows: Sequence[Row], hints: Hints) -> Record | None:
+def _rejoined(parts: list[_Fit]) -> list[_Fit]:
+    """Blank lines may also part the bands of one grid, or all of its rows."""
+    rows = [row for part in parts for row in part.rows]
+    whole = _fit(rows)
+    if whole.size and all(square[0].gap for square in whole.squares()[1:]):
+        return [whole]
+    are_grids = max(len(part.rows) for part in parts) * 2 > width_of(solid(rows))
+    return parts if are_grids else [_Fit(rows)]
+
+
+def _one_cell_a_line(rows: list[Row], hints: Hints) -> Record | None:
     size, words = math.isqrt(len(rows)), [row.text.strip(" \t,;") for row in rows]
     if size * size != len(rows) or size not in (hints.size, 9, *ROW_OR_PUZZLE):
         return None
@@ -179,27 +176,29 @@ def _one_cell_a_line(rows: Sequence[Row], hints: Hints) -> Record | None:
     return attempt(rows[0].line, lambda: cells(hints.board(size)))
 
 
-def _empty_grid(rows: Sequence[Row], hints: Hints) -> Record | None:
+def _empty_grid(rows: list[Row], hints: Hints) -> Record | None:
     """Rows that could each be a border are a board if they make exactly one."""
-    if not (blank := rows[0].filler) or any(row.filler != blank for row in rows):
-        return None
-    if len(rows) not in SIZES or any(row.text.count(blank) != len(rows) for row in rows):
-        return None
-    return attempt(rows[0].line, lambda: Puzzle(hints.board(len(rows))))
+    size, blank = len(rows), rows[0].filler
+    if blank and size in SIZES and all(row.cells == (blank,) * size for row in rows):
+        return attempt(rows[0].line, lambda: Puzzle(hints.board(size)))
+    return None
 
 
-def grid_record(table: Table, hints: Hints, title: str = "") -> Record:
+def grid_record(square: list[Row], hints: Hints) -> Record:
     """The puzzle in a square of cells, with any doubt about where the square ends."""
-    inner = inside_margin(table, hints)
-    record = attempt(inner[0][0].line, _puzzle, inner, hints, title)
-    if isinstance(puzzle := record.content, Puzzle) and counts_up([s for s, _ in inner[0][1]]):
-        if puzzle.board.is_classic and any(0 in row for row in puzzle.givens.rows[1:]):
-            doubt = "the first row was read as givens; if it numbers the columns, a row is missing"
-            record = record.guessed(doubt)
-    return record.guessed(*margin_doubts(table, inner))
+    inner = inside_margin(square, hints)
+    record = attempt(inner[0].line, _puzzle, inner, hints)
+    puzzle = record.content
+    if isinstance(puzzle, Puzzle) and puzzle.board.is_classic and counts_up(inner[0].cells):
+        if any(0 in row for row in puzzle.givens.rows[1:]):
+            record = record.guessed(_HEADER)
+    if len(inner) < len(square):
+        return record.guessed(_MARGIN.format(len(square)))
+    is_sheet = any(delimiter in square[-1].text for delimiter in ",;\t")
+    return record.guessed(*margin_doubts(square)) if is_sheet else record
 
 
-def read_grids(rows: Sequence[Row], hints: Hints) -> Iterator[Record | Sequence[Row]]:
+def read_grids(rows: list[Row], hints: Hints) -> Iterator[Record | list[Row]]:
     """A record per grid, and in their places the stretches of rows that make none."""
     if whole := _one_cell_a_line(rows, hints) or _empty_grid(rows, hints):
         yield whole
@@ -207,61 +206,55 @@ def read_grids(rows: Sequence[Row], hints: Hints) -> Iterator[Record | Sequence[
     parts = list(_fits(rows))
     passed = deque(_passed_over(rows, parts))
     for part in parts:
-        if not isinstance(part, Fit):
-            if solid := [row for row in part if row.filler is None]:
-                yield solid
+        if not part.size:
+            if loose := solid(part.rows):
+                yield loose
             continue
-        for start in range(0, len(part.table), part.size):
-            table = part.table[start : start + part.size]
-            while passed and passed[0][0] < table[0][0].line:
+        for number, square in enumerate(part.squares()):
+            while passed and passed[0][0] < square[0].line:
                 yield from unread_lines([passed.popleft()])
-            is_beside = (len(parts) > 1 or start) and part.size > 4
-            clues = _stray_clues(table) if is_beside else None
-            yield clues or grid_record(table, hints)
+            is_beside = (len(parts) > 1 or number) and part.size > 4
+            clues = _stray_clues(square) if is_beside else None
+            yield clues or grid_record(square, hints)
     yield from unread_lines(passed)
 
 
-def _passed_over(rows: Sequence[Row], parts: Sequence[Fit | Sequence[Row]]) -> Iterator[Line]:
+def _passed_over(rows: list[Row], parts: list[_Fit]) -> Iterator[Line]:
     """The rows in no part, but for padding, labels, and a size or a number just above a grid."""
-    kept, starts = set[int](), set[int]()
-    for part in parts:
-        if isinstance(part, Fit):
-            kept.update(row.line for row, _ in part.table)
-            starts.update(row.line for row, _ in part.table[:: part.size])
-        else:
-            kept.update(row.line for row in part)
+    kept = {row.line for part in parts for row in part.rows}
+    starts = {square[0].line for part in parts if part.size for square in part.squares()}
     for index, row in enumerate(rows):
         if row.line not in kept and row.filler is None:
             words = re.findall(r"\w+", row.text)
             heads = len(words) <= 2 and any(r.line in starts for r in rows[index : index + 3])
-            if not (heads or counts_up(words) or counts_up(list("".join(words)))):
+            if not (heads or counts_up(words) or counts_up("".join(words))):
                 yield row.line, row.text
 
 
-def _stray_clues(table: Table) -> Record | None:
+def _stray_clues(rows: list[Row]) -> Record | None:
     """Rows of a few codes, most of which repeat one, are dots or signs: not even a damaged grid."""
-    rows = [[s for s, _ in cells if s.strip("0.-_")] for _, cells in table]
-    repeating = sum(len(set(row)) < len(row) for row in rows)
-    if len(rows) < 3 or 2 * repeating < len(rows) or len("".join(set().union(*rows))) > 3:
+    codes = [[symbol for symbol in row.cells if symbol.strip("0.-_")] for row in rows]
+    repeating = sum(len(set(row)) < len(row) for row in codes)
+    if len(rows) < 3 or 2 * repeating < len(rows) or len("".join(set().union(*codes))) > 3:
         return None
-    first, last = table[0][0].line, table[-1][0].line
+    first, last = rows[0].line, rows[-1].line
     cause = f"lines {first} to {last} hold codes for clues, such as dots, which are not read"
     return Record(StrayClues(f"{cause}; state them as rules in toml", line=first), first)
 
 
-def misfit(rows: Sequence[Row]) -> Record:
+def misfit(rows: list[Row]) -> Record:
     """The error for rows that make no grid."""
-    if clues := _stray_clues([(row, cells_of(row)) for row in rows]):
+    if clues := _stray_clues(rows):
         return clues
     width, span = width_of(rows), f"lines {rows[0].line} to {rows[-1].line}"
-    widths = sorted({len(cells_of(row)) for row in rows})
+    widths = sorted({len(row.cells) for row in rows})
     seen = f"{widths[0]} to {widths[-1]}" if widths[1:] else width
     cause = f"{span} hold {len(rows)} rows of {seen} cells, which make no grid; {HOW_TO_WRITE}"
     if len(rows) == 1:
         cause = f"this row of {width} cells belongs to no grid; {HOW_TO_WRITE}"
     elif width in ROW_OR_PUZZLE:
         cause += f"; if each line is a puzzle, pass --size {math.isqrt(width)}"
-    has_blanks = any(symbol in BLANKS for row in rows for symbol, _ in cells_of(row))
+    has_blanks = any(symbol in BLANKS for symbol in symbols_in(rows))
     if abs(len(rows) - width) <= 1 or (has_blanks and width >= 9 and len(rows) > 1):
         return failure(rows[0].line, cause)  # a damaged puzzle of its own
     error = StrayRows(cause, line=rows[0].line)
@@ -269,64 +262,73 @@ def misfit(rows: Sequence[Row]) -> Record:
     return Record(error, rows[0].line)
 
 
-def _puzzle(table: Table, hints: Hints, title: str) -> Puzzle:
-    size = len(table)
-    for row, cells in table:
-        if len(cells) != size:
-            count = len(cells or cells_of(row))
+def _require_square(rows: list[Row]) -> None:
+    size = len(rows)
+    for row in rows:
+        if len(row.cells) != size:
+            count = len(row.cells or row.cut(*BY_SYMBOL).cells)
             cause = f"has {count} cells, not {size}" if count != size else "is unlike the others"
             raise InputError(f"this row {cause}", line=row.line)
-    loose = [row for row, cells in table if cells[-1][1] - cells[0][1] >= size]
-    symbols = [symbol for _, cells in table for symbol, _ in cells]
-    if 0 < len(loose) <= 2 and all(symbols) and not any("|" in row.text for row in loose):
+    loose = [row for row in rows if row.columns[-1] - row.columns[0] >= size]
+    if 0 < len(loose) <= 2 and all(symbols_in(rows)) and not any("|" in row.text for row in loose):
         raise InputError("this row has a gap, and the others have none", line=loose[0].line)
 
-    def locate(index: int) -> tuple[int, int]:
-        row, cells = table[index // size]
-        return row.line, cells[index % size][1]
 
-    board = hints.board(size, _drawn_box(table))
-    if not hints.box:
-        board = _drawn_regions(table, board) or board
-    # One long word among blanks is a number too large for the board, not a list of candidates.
+def _are_candidates(symbols: list[str], size: int) -> bool:
+    """One long word among blanks is a number too large for the board, not a list of candidates."""
+    if size > 9:
+        return any("/" in symbol for symbol in symbols)
     lists = sum(len(symbol) > 1 and is_candidate_list(symbol, size) for symbol in symbols)
-    has_blanks = any(len(symbol) <= 1 and not is_candidate_list(symbol, size) for symbol in symbols)
-    listed = lists > (size if has_blanks else 1) if size <= 9 else any("/" in s for s in symbols)
-    if listed or hints.format == "candidates":
-        return from_candidates(symbols, board, locate, title)
-    return from_symbols(symbols, board, locate, title, hints.alphabet)
+    if 1 < lists <= size:
+        return all(len(symbol) > 1 or is_candidate_list(symbol, size) for symbol in symbols)
+    return lists > size
 
 
-def _drawn_box(table: Table) -> tuple[int, int] | None:
+def _puzzle(rows: list[Row], hints: Hints) -> Puzzle:
+    _require_square(rows)
+    size, symbols = len(rows), symbols_in(rows)
+
+    def locate(index: int) -> tuple[int, int]:
+        return rows[index // size].line, rows[index // size].columns[index % size]
+
+    board = hints.board(size, _drawn_box(rows))
+    if not hints.box:
+        board = _drawn_regions(rows, board) or board
+    if hints.format == "candidates" or _are_candidates(symbols, size):
+        return from_candidates(symbols, board, locate)
+    return from_symbols(symbols, board, locate, alphabet=hints.alphabet)
+
+
+def _walls(row: Row) -> tuple[int, ...]:
+    """The cells that have a bar on their left."""
+    gaps = (row.text[left : max(right - 1, 0)] for left, right in pairwise(row.columns))
+    return tuple(i for i, gap in enumerate(gaps, 1) if "|" in gap)
+
+
+def _drawn_box(rows: list[Row]) -> tuple[int, int] | None:
     """The box that the bars between cells show, if they stand in the same places in every row."""
-    size, places = len(table), set()
-    for row, cells in table:
-        gaps = (row.text[left : max(right - 1, 0)] for (_, left), (_, right) in pairwise(cells))
-        places.add(tuple(i for i, gap in enumerate(gaps, 1) if "|" in gap))
-    bars = places.pop()
-    if places or not bars or bars[0] == 1 or size % bars[0]:
+    size, bars = len(rows), _walls(rows[0])
+    if not bars or bars[0] == 1 or size % bars[0] or any(_walls(row) != bars for row in rows):
         return None
     return (size // bars[0], bars[0]) if bars == tuple(range(bars[0], size, bars[0])) else None
 
 
-def _drawn_regions(table: Table, board: Board) -> Board | None:
+def _drawn_regions(rows: list[Row], board: Board) -> Board | None:
     """The regions of a board that is drawn with a wall, or a gap, on every side of every cell."""
-    size = board.size
-    floors = [re.findall(r"(?<=\+)[- ]+(?=\+)", row.above) for row, _ in table]
-    if any(len(floor) != size for floor in floors):
+    floors = [re.findall(r"(?<=\+)[- ]+(?=\+)", row.above) for row in rows]
+    if any(len(floor) != board.size for floor in floors):
         return None
+    walls = list(map(_walls, rows))
 
-    def joined(a: Cell, b: Cell) -> bool:
-        first, second = sorted((a, b))
-        row, cells = table[second.row]
-        if first.row < second.row:
-            return "-" not in floors[second.row][second.column]
-        return "|" not in row.text[cells[first.column][1] : cells[second.column][1] - 1]
+    def joined(cell: Cell) -> Iterator[Cell]:
+        for other in board.neighbours(cell):
+            row, column = max(cell, other)
+            is_wall = column in walls[row] if cell.row == other.row else "-" in floors[row][column]
+            if not is_wall:
+                yield other
 
-    pieces = list(
-        pieces_of(board.cells, lambda a: (b for b in board.neighbours(a) if joined(a, b)))
-    )
-    if size not in map(len, pieces):
+    pieces = list(pieces_of(board.cells, joined))
+    if board.size not in map(len, pieces):
         return None
     labels = {cell: label for label, piece in enumerate(pieces) if piece[1:] for cell in piece}
-    return Board(size, regions=[labels.get(cell) for cell in board.cells])
+    return Board(board.size, regions=[labels.get(cell) for cell in board.cells])

@@ -1,8 +1,11 @@
 """Lines as rows of a grid: the ways to cut one into cells, and the labels and margins to leave out."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -42,17 +45,31 @@ _TRIMMINGS = re.compile("^R(?=[0-9])|:$")
 _LETTERINGS = ascii_uppercase, ascii_uppercase.replace("I", "")  # players often skip the I
 
 Cells = list[tuple[str, int]]  # each cell's symbol and column
+Reading = Callable[[str], Cells | None]
 
 
 class Row(NamedTuple):
-    """`gap` counts the blank lines before the row, and `above` is the border just before it."""
+    """A line of a block. It has cells once it is `cut`."""
 
     line: int
     text: str
-    gap: int = 0
-    above: str = ""
+    gap: int = 0  # the blank lines before it
+    above: str = ""  # the border just before it
     raw: str = ""  # the line as it was written
     remark: str = ""  # the comment just before it
+    cells: Sequence[str] = ()
+    columns: Sequence[int] = ()
+
+    def cut(self, *readings: Reading) -> Row:
+        """With the cells of the first of these readings that finds any."""
+        for reading in readings:
+            if found := reading(self.text):
+                cells, columns = zip(*found, strict=True)
+                return self._replace(cells=cells, columns=columns)
+        return self._replace(cells=(), columns=())
+
+    def part(self, start: int, stop: int | None = None) -> Row:
+        return self._replace(cells=self.cells[start:stop], columns=self.columns[start:stop])
 
     @property
     def filler(self) -> str | None:
@@ -61,17 +78,18 @@ class Row(NamedTuple):
         return "".join(used) if len(used) <= 1 and used <= set("-_*") else None
 
 
-Table = list[tuple[Row, Cells]]
-
-
-def usual_width(widths: Iterable[int]) -> int:
-    counts = Counter(widths)
+def width_of(rows: Iterable[Row]) -> int:
+    """How many cells most of these rows have."""
+    counts = Counter(len(row.cells) for row in rows)
     return max(counts, key=lambda width: (width >= 4, counts[width], width), default=0)
 
 
-def states(row: Row, size: int) -> bool:
-    """Whether a line is the size of a grid, as in `9` or `9 9`."""
-    return bool(re.fullmatch(rf"\s*{size}(?:(?:\s+|[,;] ?){size})?\s*", row.text))
+def solid(rows: Iterable[Row]) -> list[Row]:
+    return [row for row in rows if row.filler is None]
+
+
+def symbols_in(rows: Iterable[Row]) -> list[str]:
+    return [symbol for row in rows for symbol in row.cells]
 
 
 def without_habits(text: str) -> str:
@@ -108,7 +126,8 @@ def is_row(text: str) -> bool:
         return True
     if len(between_walls(text) or ()) >= 10:
         return True
-    if len(fields := delimited(text) or ()) >= 9 and sum(s.isdecimal() for s, _ in fields) > 1:
+    fields = delimited(text) or ()
+    if len(fields) >= 9 and sum(symbol.isdecimal() for symbol, _ in fields) > 1:
         return True  # a spreadsheet's row with a word, such as #N/A, in one cell
     # Letters are digits on boards beyond 9x9, where they come in one case and even groups.
     letters = "".join(filter(str.isalpha, body.translate(_NOT_CELLS)))
@@ -179,10 +198,11 @@ def between_walls(text: str) -> Cells | None:
     return [(text[i].strip(), i + 1) for i in range(start + 2, len(text.rstrip()), 4)]
 
 
-Reading = Callable[[str], Cells | None]
+BY_SYMBOL: tuple[Reading, ...] = delimited, spaced, packed
+BY_POSITION: tuple[Reading, ...] = by_position, partial(by_position, pitch=2), between_walls
 
 
-def counts_up(symbols: list[str]) -> bool:
+def counts_up(symbols: Sequence[str]) -> bool:
     count = len(symbols)
     labels = [_TRIMMINGS.sub("", symbol.upper()) for symbol in symbols]
     numbers = list(map(str, range(count + 1)))
@@ -190,68 +210,58 @@ def counts_up(symbols: list[str]) -> bool:
     return count >= 4 and labels in (numbers[:-1], numbers[1:], *letters)
 
 
-def without_labels(table: Table) -> Table:
+def without_labels(rows: list[Row]) -> list[Row]:
     """A single grid without the labels above and left of it, or their repeats below and right."""
-    head, foot = ([symbol for symbol, _ in table[i][1]] for i in (0, -1))
-    bodies = [table]
-    if counts_up(head[head[:1] == [""] :]):
-        bodies.insert(0, table[1:-1] if foot == head else table[1:])
-    for rows in bodies:
-        spare = usual_width(len(cells) for _, cells in rows) - len(rows)
-        left, right = ([cells[i][0] for _, cells in rows if cells] for i in (0, -1))
+    head, bodies = rows[0].cells, [rows]
+    if counts_up(head[1:] if head and not head[0] else head):
+        bodies.insert(0, rows[1:-1] if rows[-1].cells == head else rows[1:])
+    for body in bodies:
+        spare = width_of(body) - len(body)
+        left, right = ([row.cells[i] for row in body if row.cells] for i in (0, -1))
         if spare == 0:
-            return rows
+            return body
         if spare == 1 and counts_up(left):
-            return [(row, cells[1:]) for row, cells in rows]
+            return [row.part(1) for row in body]
         if spare == 2 and counts_up(left) and left == right:
-            return [(row, cells[1:-1]) for row, cells in rows]
-    return table
+            return [row.part(1, -1) for row in body]
+    return rows
 
 
-def without_margins(table: Table) -> Table:
+def without_margins(rows: list[Row]) -> list[Row]:
     """Without the empty columns that a trailing comma or a spreadsheet leaves beside the grid."""
-    width = usual_width(len(cells) for _, cells in table)
-    if width in SIZES and len(table) % width == 0:
-        return table
-    used = [i for _, cells in table for i, (symbol, _) in enumerate(cells) if symbol]
+    width = width_of(rows)
+    if width in SIZES and len(rows) % width == 0:
+        return rows
+    used = [i for row in rows for i, symbol in enumerate(row.cells) if symbol]
     left, right = min(used, default=0), max(used, default=0) + 1
     size = right - left
-    if size < 4 or len(table) % size:
+    if size < 4 or len(rows) % size:
         # The grid has an empty column of its own, so only a margin on one side is certain.
-        size = len(table)
+        size = len(rows)
         if not right - left < size < width or (left and right < width):
-            return table
-        left = left and width - size
-    kept = [(row, cells[left:]) for row, cells in table]
-    return [(row, cells[:size] if len(cells) + left == width else cells) for row, cells in kept]
+            return rows
+        left = width - size if left else 0
+    return [row.part(left, left + size if len(row.cells) == width else None) for row in rows]
 
 
-def inside_margin(table: Table, hints: Hints) -> Table:
+def inside_margin(square: list[Row], hints: Hints) -> list[Row]:
     """A sheet's grid that starts at B2 or C3 makes a larger square, with too few digits for it."""
-    outer = len(table)
-    if any(symbol for symbol, _ in table[0][1]) or any(len(cells) != outer for _, cells in table):
-        return table
-    symbols = {symbol for _, cells in table for symbol, _ in cells}
-    top = max((int(s) for s in symbols if s.isdecimal() and len(s) <= 2), default=0)
+    outer = len(square)
+    if any(square[0].cells) or any(len(row.cells) != outer for row in square):
+        return square
+    top = max((int(s) for s in symbols_in(square) if s.isdecimal() and len(s) <= 2), default=0)
     if not hints.size and (top < 4 or top >= outer - (outer in USUAL_SIZES)):
-        return table
+        return square
     size = hints.size or next((n for n in USUAL_SIZES if n >= top + (top == 8)), outer)
     margin = max(outer - size, 0)
-    edge = (cells if r < margin else cells[:margin] for r, (_, cells) in enumerate(table))
-    if any(symbol for cells in edge for symbol, _ in cells):
-        return table
-    return [(row, cells[margin:]) for row, cells in table[margin:]]
+    if any(symbols_in(square[:margin])) or any(any(row.cells[:margin]) for row in square):
+        return square
+    return [row.part(margin) for row in square[margin:]]
 
 
-def margin_doubts(table: Table, inner: Table) -> list[str]:
+def margin_doubts(square: list[Row]) -> Iterator[str]:
     """A spreadsheet saves the empty cells above and left of a grid, but may drop its last ones."""
-    if len(inner) < len(table):
-        return [f"empty rows and columns were taken for a margin; if not, pass --size {len(table)}"]
-    if set(inner[-1][0].text).isdisjoint(",;\t"):
-        return []
-    edges = {"row": inner[0][1], "column": [cell for _, cells in inner for cell in cells[:1]]}
-    return [
-        f"the empty first {name} was read as blanks; if it is a margin, write 0 in the blanks"
-        for name, cells in edges.items()
-        if not any(symbol for symbol, _ in cells)
-    ]
+    edges = {"row": square[0].cells, "column": symbols_in(row.part(0, 1) for row in square)}
+    for name, cells in edges.items():
+        if not any(cells):
+            yield f"the empty first {name} was read as blanks; if it is a margin, write 0 in the blanks"
