@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import IO, TYPE_CHECKING
 
 from satdoku.errors import InputError
@@ -23,6 +23,11 @@ if TYPE_CHECKING:
     from satdoku.formats.data.data_sets import Header
 
 _CELLS = re.compile(r"[0-9.\s]*")
+_LINE = table.FORMATS["line"]
+_NO_PUZZLES = {
+    "version https://git-lfs": "this is a Git LFS pointer, not the data; run `git lfs pull`",
+    "p cnf ": "this is a DIMACS formula, not a puzzle; see `satdoku audit`",
+}
 _header_in = table.late("data.data_sets", "header_in")
 _read_table: Callable[..., Iterator[Record]] = table.late("data.data_sets", "read_dataset")
 
@@ -33,22 +38,29 @@ def _read_as(form: table.Format, source: object, hints: Hints) -> Iterator[Recor
     return form.read(source, hints)
 
 
-def _after_a_grid(
-    head: list[Line], lines: Iterator[Line], hints: Hints, may_wait: bool
-) -> Iterator[Record]:
+def _ahead(lines: Iterator[Line], head: list[Line]) -> Iterator[Line]:
+    """As many lines as may be read to find the format. They are kept in `head`."""
+    length = 0
+    for line in islice(lines, HEAD_LINES):
+        head.append(line)
+        yield line
+        length += len(line[1])
+        if length > MAX_LINE:
+            return
+
+
+def _after_a_grid(head: list[Line], lines: Iterator[Line], hints: Hints) -> Iterator[Record]:
     """A grid on one line begins a list of them, unless ISS's constraints follow it."""
-    name, broken = "line", None
+    form, broken, ahead = _LINE, None, _ahead(lines, head)
     try:
-        for line in islice(lines, HEAD_LINES if may_wait else 0):
-            head.append(line)
-            if hints.is_awaited and hints.is_awaited(line[0]) and is_comment(line[1] or "#"):
-                break
-            if line[1].strip() and not is_comment(line[1]):
-                name = "iss" if CONSTRAINTS.match(line[1]) else name
+        while not hints.is_awaited(head[-1][0]) and next(ahead, None):
+            text = head[-1][1]
+            if text.strip() and not is_comment(text):
+                form = table.FORMATS["iss"] if CONSTRAINTS.match(text) else form
                 break
     except InputError as error:  # the grid before it still counts
         broken = error
-    yield from _read_as(table.FORMATS[name], chain(head, lines), hints)
+    yield from _read_as(form, chain(head, lines), hints)
     if broken:
         raise broken
 
@@ -56,43 +68,43 @@ def _after_a_grid(
 def _sniffed(lines: Iterator[Line], hints: Hints, by_line: bool = True) -> Iterator[Record]:
     """Reads no further than it must, so that a pipe's first puzzle is answered at once."""
     head, texts = list[Line](), list[str]()
-    layout, length, whole = None, 0, chain(head, lines)
-    for line in lines:
-        head.append(line)
-        length += len(line[1])
-        if by_line and line[1].startswith("```"):
+    header, whole = None, chain(head, lines)
+    for number, raw in _ahead(lines, head):
+        if by_line and raw.startswith("```"):
             return _markdown(whole, hints)
-        if layout and layout.fits(line[1]):
-            return _read_table(whole, layout, hints)
-        if (text := plain(line[1][: 1 << 16])).strip():
-            texts.append(text)
-        if texts == [text] and text.startswith("version https://git-lfs"):
-            raise InputError("this is a Git LFS pointer, not the data; run `git lfs pull`", line=1)
-        if text.strip() and not is_comment(text):
-            text = split_comment(text)[0]
-            for form in table.TABLE if by_line else ():
-                if form.recognise and form.recognise(text, len(texts) == 1):
-                    return _read_as(form, whole, hints)
-            if CLASSIC.search(text) and not layout:
-                is_awaited = hints.is_awaited and hints.is_awaited(line[0])
-                return _after_a_grid(head, lines, hints, may_wait=by_line and not is_awaited)
-            if not _CELLS.fullmatch(text):
-                layout = layout or _header_in(line)
-        if len(head) >= HEAD_LINES or length > MAX_LINE:
-            break
-    return _read_as(_by_head(head, texts, layout), whole, hints)
+        if header and header.fits(raw):
+            return _read_table(whole, header, hints)
+        text = plain(raw[: 1 << 16])
+        if not text.strip():
+            continue
+        texts.append(text)
+        if is_comment(text):
+            continue
+        text = split_comment(text)[0]
+        if by_line and (form := _by_line(text, len(texts) == 1)):
+            return _read_as(form, whole, hints)
+        if not header and CLASSIC.search(text):
+            return _after_a_grid(head, lines, hints) if by_line else _read_as(_LINE, whole, hints)
+        if not header and not _CELLS.fullmatch(text):
+            header = _header_in((number, raw))
+    return _read_as(_by_head(head, texts, header), whole, hints)
 
 
-def _by_head(head: list[Line], texts: list[str], layout: "Header | None") -> table.Format:
+def _by_line(text: str, is_first: bool) -> table.Format | None:
+    return next((f for f in table.TABLE if f.recognise and f.recognise(text, is_first)), None)
+
+
+def _by_head(head: list[Line], texts: list[str], header: "Header | None") -> table.Format:
     """The format of a text in which no single line has told."""
-    if layout and not any(text.strip(" \t,;|:-") for number, text in head if number > layout.line):
-        raise InputError("this table has a header, but no rows", line=layout.line)
+    if header and not any(text.strip(" \t,;|:-") for number, text in head if number > header.line):
+        raise InputError("this table has a header, but no rows", line=header.line)
     for form in table.TABLE:
         if form.recognise_head and form.recognise_head(texts):
             return form
-    if number := next((number for number, text in head if text.startswith("p cnf ")), 0):
-        raise InputError("this is a DIMACS formula, not a puzzle; see `satdoku audit`", line=number)
-    return table.FORMATS["line"]
+    for (number, text), (start, cause) in product(head, _NO_PUZZLES.items()):
+        if text.startswith(start):
+            raise InputError(cause, line=number)
+    return _LINE
 
 
 def _markdown(lines: Iterator[Line], hints: Hints) -> Iterator[Record]:

@@ -30,7 +30,8 @@ def _puzzle(text: str, hints: Hints) -> Puzzle:
 
 def read(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
     text = _blanked(_COMMENT, plain(whole(lines)))
-    yield (record := attempt(1, _puzzle, text, hints))
+    record = attempt(1, _puzzle, text, hints)
+    yield record
     if isinstance(puzzle := record.content, Puzzle):
         sizes = "|".join(map(str, (puzzle.size, *(puzzle.board.box or ()))))
         stated = re.compile(rf"\b(?:[a-z]|size|dim|order|box|reg)\s*=\s*(?:{sizes})\b", re.I)

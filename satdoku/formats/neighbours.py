@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from satdoku.errors import InputError
 from satdoku.files.reading import Line
 from satdoku.formats.prose import states_a_rule
-from satdoku.formats.record import Record, failure
+from satdoku.formats.record import Record, failure, never
 from satdoku.formats.text.one_line import expanded
 from satdoku.formats.text.regions import map_in, with_regions
 from satdoku.formats.unread import StrayClues, StrayLines, StrayRows, unread_in
@@ -19,9 +19,7 @@ _BETWEEN = "a map between two puzzles was given to the first; to be sure, use th
 _TOO_LATE = "this belongs to puzzles that were answered before it came; put it above them"
 
 
-def settled(
-    found: Iterable[Record], is_awaited: Callable[[int], bool] | None = None
-) -> Iterator[Record]:
+def settled(found: Iterable[Record], is_awaited: Callable[[int], bool] = never) -> Iterator[Record]:
     """Records, with the maps and the lines beside them taken in.
 
     `is_awaited` says of a line that a pipe's writer waits for its answer, so it cannot be held.
@@ -33,7 +31,7 @@ def settled(
                 window.lines += record.content.lines[: MOST_HELD - len(window.lines)]
                 continue
             window.add(record)
-            if is_awaited and not record.regions and is_awaited(record.line):
+            if not record.regions and is_awaited(record.line):
                 yield from window.release(0)
             elif len(record.following) > _WINDOW:
                 yield from window.release(2)
@@ -63,8 +61,8 @@ class _Window:
             self.failed = isinstance(record.content, InputError)
             if is_spare:
                 continue
-            if (board := record.map_below) and self.held:
-                if with_regions(self.held[0], record._replace(regions=board)):
+            if record.map_below and self.held:
+                if with_regions(self.held[0], record._replace(regions=record.map_below)):
                     record, self.held[0] = record.guessed(_BETWEEN), self.held[0].guessed(_BETWEEN)
             if not self.failed:
                 self.answered = record
@@ -148,15 +146,13 @@ def _summary(errors: list[InputError], count: int, last: int) -> Record:
     return Record(InputError(cause, likely.source, likely.line, likely.column), likely.line)
 
 
-def one_error(
-    found: Iterator[Record], is_awaited: Callable[[int], bool] | None = None
-) -> Iterator[Record]:
+def one_error(found: Iterator[Record], is_awaited: Callable[[int], bool]) -> Iterator[Record]:
     """Errors wait for the first puzzle. If there is none, one of them speaks for all."""
     held: list[Record] = []
     count = last = 0
     first = None
     for record in found:  # if the input breaks off, that is the one cause
-        if not isinstance(record.content, InputError) or (is_awaited and is_awaited(record.line)):
+        if not isinstance(record.content, InputError) or is_awaited(record.line):
             first = record
             break
         count, last = count + 1, record.line

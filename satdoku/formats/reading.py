@@ -12,13 +12,13 @@ from satdoku.errors import InputError, OptionError, SatdokuWarning
 from satdoku.files.reading import Pipe, numbered_lines, opened
 from satdoku.formats.data.cells import from_values
 from satdoku.formats.detect import read_bytes, read_lines
-from satdoku.formats.record import Hints, Record, attempt
+from satdoku.formats.record import Hints, Record, attempt, failure
 from satdoku.formats.symbols import alphabet_doubts, layout_doubts
 from satdoku.formats.text.one_line import classic_line, expanded
 from satdoku.formats.unread import unread_title
 from satdoku.model.board import to_box
 from satdoku.model.grid import Grid
-from satdoku.model.puzzle import Puzzle, Unread, with_details
+from satdoku.model.puzzle import Puzzle, Unread
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
@@ -42,7 +42,8 @@ def _with_all_unread(found: Iterator[Record]) -> Iterator[Record]:
     """A title may name a rule. One above the first puzzle holds for those that have no title too."""
     heading: list[Unread] | None = None
     for record in found:
-        if isinstance(puzzle := record.content, InputError):
+        puzzle = record.content
+        if isinstance(puzzle, InputError):
             yield record
             continue
         if puzzle.title:
@@ -63,25 +64,22 @@ def _with_meanings(puzzle: Puzzle, hints: Hints) -> Puzzle:
     return with_suggestions(with_meanings(puzzle, hints.meanings) if hints.meanings else puzzle)
 
 
-def _checked(record: Record, hints: Hints, name: str = "") -> Record:
+def _checked(record: Record, hints: Hints) -> Record:
     """Whatever the format, an option is honoured or is an error."""
-    content, notes = record.content, record.warnings
-    if isinstance(content, InputError):
-        content = content.at(name)
-    elif (hints.size or hints.layout) and (cause := hints.unmet(content)):
-        content = InputError(cause, name, record.line)
-    elif content.size > 9:
-        notes = [*notes, *([] if hints.alphabet else alphabet_doubts(content))]
+    puzzle = record.puzzle
+    if hints.size or hints.layout:
+        if cause := hints.unmet(puzzle):
+            return failure(record.line, cause)
+    if puzzle.size > 9 and not hints.alphabet:
+        record = record.warned(*alphabet_doubts(puzzle))
         if not (hints.size or hints.layout):
-            guess = Record(content, warnings=notes).guessed(*layout_doubts(content))
-            content, notes = guess.content, guess.warnings
-    if isinstance(content, Puzzle) and content.unread and isinstance(record.solution, Grid):
-        content = content if record.is_entered else with_details(content, stored=record.solution)
-    if isinstance(content, Puzzle) and (content.drawings or hints.meanings):
-        content = attempt(record.line, _with_meanings, content, hints).content
-        content = content.at(name) if isinstance(content, InputError) else content
-    parts = record.line, record.solution, notes, name, record.following, record.is_entered
-    return Record(content, *parts)
+            record = record.guessed(*layout_doubts(puzzle))
+    if record.puzzle.unread and isinstance(record.solution, Grid) and not record.is_entered:
+        record = record.with_details(stored=record.solution)
+    if puzzle.drawings or hints.meanings:
+        meant = attempt(record.line, _with_meanings, record.puzzle, hints)
+        record = record._replace(content=meant.content)
+    return record
 
 
 def _hints(meanings: Any, box: Any, **options: Any) -> Hints:
@@ -107,7 +105,11 @@ def records(source: Source, hints: Hints, name: str = "") -> Iterator[Record]:
     try:
         for record in _with_all_unread(_from_source(source, hints)):
             empty = False
-            yield _checked(record, hints, name)
+            if isinstance(record.content, Puzzle):
+                record = _checked(record, hints)
+            if isinstance(record.content, InputError):
+                record = record._replace(content=record.content.at(name))
+            yield record._replace(source=name)
         if empty:
             raise InputError("there is no puzzle: the input is empty, or all comments", line=1)
     except InputError as error:

@@ -35,6 +35,10 @@ def _whole_size(size: Any) -> int:
         raise OptionError(f"the size is a whole number, such as 9, not {size!r:.20}") from None
 
 
+def never(line: int) -> bool:
+    return False
+
+
 @frozen_dataclass
 class Hints:
     """What the user says about the input, for when its content cannot settle it."""
@@ -44,13 +48,14 @@ class Hints:
     box: tuple[int, int] | None = None
     alphabet: str | None = None  # the symbols for 1, 2, ...
     bulk: bool = False  # let records carry the plain lines that follow them
-    is_awaited: Callable[[int], bool] | None = None  # for a pipe: see `Pipe.is_awaited`
+    is_awaited: Callable[[int], bool] = never  # for a pipe: see `Pipe.is_awaited`
     layout: str | None = None  # a name, or the corners of overlapping grids
     meanings: tuple[tuple[str, str], ...] = ()  # the name of a drawing, and its rule
 
     def __post_init__(self) -> None:
         for name in "format", "alphabet", "layout":
-            if not isinstance(text := getattr(self, name), str | None):
+            text = getattr(self, name)
+            if not isinstance(text, str | None):
                 raise OptionError(f"the {name} is given as text, not as {text!r:.30}")
         for name, meaning in self.meanings:
             if not (isinstance(name, str) and isinstance(meaning, str)):
@@ -90,14 +95,14 @@ class Hints:
 
     def unmet(self, puzzle: Puzzle) -> str:
         """Why a puzzle that was read is not what was asked for; or nothing."""
-        size, alphabet = puzzle.size, self.alphabet
+        size, box, alphabet = puzzle.size, self.box, self.alphabet
         if self.layout and not self._has_layout(puzzle):
             return f"this puzzle does not fit the layout {self.layout}, so --layout cannot apply"
         if len(puzzle.board.grids) > 1 and self.size != size:
             size = len(puzzle.board.digits)
         if self.size not in (None, size):
             return _OTHER_SIZE.format(size, self.size)
-        if (box := self.box) and box != puzzle.board.box:
+        if box and box != puzzle.board.box:
             return f"this puzzle states its own regions, so --box {box[0]}x{box[1]} cannot apply"
         if alphabet and alphabet != (puzzle.alphabet.upper() or ZERO_BASED[1 : size + 1]):
             return f"this format numbers its digits from 1, so --alphabet {alphabet} cannot apply"
@@ -172,8 +177,8 @@ def attempt(line: int, read: Callable[..., Puzzle | Record], *arguments: object)
     return Record(made, line)
 
 
-def failure(line: int, cause: str, column: int = 0) -> Record:
-    return Record(InputError(cause, line=line, column=column), line)
+def failure(line: int, cause: str) -> Record:
+    return Record(InputError(cause, line=line), line)
 
 
 def whole(lines: Iterable[Line]) -> str:

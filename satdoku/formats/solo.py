@@ -9,7 +9,7 @@ from satdoku.files.reading import Line, plain
 from satdoku.formats.record import Hints, Record, attempt
 from satdoku.formats.symbols import is_comment
 from satdoku.formats.text.cages import mapped_cages, with_cages
-from satdoku.formats.text.one_line import read_line, retitled
+from satdoku.formats.text.one_line import read_line
 from satdoku.model.board import Board, boxed_board, check_size
 from satdoku.model.puzzle import Puzzle
 
@@ -24,7 +24,8 @@ _SAVEFILE = "SAVEFILE:41:Simon Tatham"
 
 def _id_in(line: str) -> re.Match[str] | None:
     """A size before a plain line of cells is no id: those have a 0, or only x or _ for blanks."""
-    if not (match := _ID.search(line[: 1 << 14])) or re.search("(?<![0-9])0", match[4]):
+    match = _ID.search(line[: 1 << 14])
+    if not match or re.search("(?<![0-9])0", match[4]):
         return None
     return match if re.search("[a-wyz]|^[0-9]{1,2}(_[0-9]{1,2})+$", match[4]) else None
 
@@ -73,10 +74,12 @@ def _regions(text: str, size: int) -> list[int]:
 
 def _puzzle(match: re.Match[str]) -> Puzzle:
     down, across, flags = int(match[1]), int(match[2] or 1), match[3] or ""
-    check_size(size := down * across)
+    size = down * across
+    check_size(size)
     is_jigsaw, is_killer = "j" in flags or across == 1, "k" in flags
     givens, *parts = unquote(match[4]).split(",")
-    if len(parts) != (needed := is_jigsaw + 2 * is_killer):
+    needed = (1 if is_jigsaw else 0) + (2 if is_killer else 0)
+    if len(parts) != needed:
         raise InputError(f"this Solo id has {len(parts)} commas, but its kind needs {needed}")
     if is_jigsaw:
         board = Board(size, regions=_regions(parts.pop(0), size))
@@ -101,7 +104,7 @@ def _record(text: str, hints: Hints) -> Record:
         return read_line(text, hints)
     before = re.sub(r"\S*#$", "", text[: match.start()])
     title = f"{before} {text[match.end() :]}".strip(" \t:#\"'")
-    return Record(retitled(_puzzle(match), title))
+    return Record(_puzzle(match)).with_details(title=title)
 
 
 def read(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
@@ -110,7 +113,8 @@ def read(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
     for number, raw in lines:
         text = plain(raw).strip()
         if field := _SAVED.fullmatch(text):
-            saved[name := field[1].strip()] = field[2]
+            name = field[1].strip()
+            saved[name] = field[2]
             if name == "GAME" and field[2] != "Solo":
                 raise InputError(
                     f"this is a saved game of {field[2]:.30}, not of Solo", line=number

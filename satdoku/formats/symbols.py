@@ -19,6 +19,7 @@ INTEGERS = ""  # the alphabet of a puzzle that is written with numbers
 Locate = Callable[[int], tuple[int, int]]  # a cell's index -> its line and column
 
 _SMALL = bytes(int(chr(b)) if 48 <= b <= 57 else 0 if chr(b) in BLANKS else 255 for b in range(256))
+_FOREIGN = 10**9  # the value of a word that is no cell: too large for any board
 _UP_TO = [bytes(range(size + 1)) for size in range(10)]
 _INTEGER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
 _MARKED = re.compile(r"[*#@^]{0,2}([1-9]+)[*#@^]{0,2}|([1-9])\.")  # as forums point at cells
@@ -79,6 +80,8 @@ def is_cell(token: str) -> bool:
 def _alphabet(words: list[str], size: int) -> str:
     """Which symbols stand for 1, 2, ... on a board beyond 9x9 with one character a cell."""
     used = set(words)
+    if size <= 9 or any(len(word) > 1 for word in used):
+        return INTEGERS
     letters = used.intersection(ascii_uppercase)
     if size <= 23:
         letters.discard("X")
@@ -95,46 +98,50 @@ def _alphabet(words: list[str], size: int) -> str:
     return ONE_BASED[:size]
 
 
+def _value(word: str, alphabet: str) -> int:
+    """The digit that a word stands for, which is 0 for a blank."""
+    if len(word) == 1 and word in alphabet:
+        return alphabet.index(word) + 1
+    if word == "X" or not word.strip(" .-_*?"):
+        return 0
+    number = _INTEGER.fullmatch(word)
+    return int(number[1]) if number and not (alphabet and int(number[1])) else _FOREIGN
+
+
+def _fault(symbol: str, digit: int, words: list[str], size: int) -> str:
+    if digit == _FOREIGN:
+        return f"{symbol!r:.30} is not a digit or a blank on a {size}x{size} board"
+    cause = f"{digit} is too large for a {size}x{size} board"
+    if len(words) > MAX_SIZE and str(len(words)) in words:
+        cause += f"; if this is a row, boards end at {MAX_SIZE}x{MAX_SIZE}"
+    return cause
+
+
 def from_symbols(
     symbols: Sequence[str],
     board: Board,
+    alphabet: str | None = None,
     locate: Locate = nowhere,
     title: str = "",
-    alphabet: str | None = None,
 ) -> Puzzle:
     """The puzzle whose cells are written as these characters or words."""
     size = board.size
     if isinstance(symbols, str) and size <= 9 and symbols.isascii() and not alphabet:
-        digits = symbols.encode().translate(_SMALL)
-        if not digits.translate(None, _UP_TO[size]):
-            return Puzzle(board, (), digits, title=title)
-    words = [symbol.upper() for symbol in symbols]
-    if words.count("-1") > size and all(w.isdecimal() and w != "0" for w in set(words) - {"-1"}):
-        words = [word.replace("-1", "") for word in words]  # it is the only blank, and no slip
-    if not alphabet and size > 9 and all(len(word) <= 1 for word in words):
-        alphabet = _alphabet(words, size)
-    alphabet = alphabet or INTEGERS
-    values = {symbol: digit for digit, symbol in enumerate(alphabet, 1)}
-    found = []
-    for index, word in enumerate(words):
-        if word in values:
-            digit = values[word]
-        elif word in ("", "X") or not word.strip(" .-_*?"):
-            digit = 0
-        elif (match := _INTEGER.fullmatch(word)) and not (alphabet and int(match[1])):
-            digit = int(match[1])
-        else:
-            cause = f"{symbols[index]!r:.30} is not a digit or a blank on a {size}x{size} board"
-            raise InputError(cause, "", *locate(index))
-        if digit > size:
-            cause = f"{digit} is too large for a {size}x{size} board"
-            if len(words) > MAX_SIZE and str(len(words)) in words:
-                cause += f"; if this is a row, boards end at {MAX_SIZE}x{MAX_SIZE}"
-            raise InputError(cause, "", *locate(index))
-        found.append(digit)
-    if alphabet and any(map(str.islower, symbols)) and not any(map(str.isupper, symbols)):
+        small = symbols.encode().translate(_SMALL)
+        if not small.translate(None, _UP_TO[size]):
+            return Puzzle(board, (), small, title=title)
+    words = list(map(str.upper, symbols))
+    alphabet = alphabet or _alphabet(words, size)
+    values = {word: _value(word, alphabet) for word in set(words)}
+    if words.count("-1") > size and all(w.isdecimal() and w != "0" for w in values.keys() - {"-1"}):
+        values["-1"] = 0  # it is the only blank, and no slip
+    digits = [values[word] for word in words]
+    if max(digits) > size:
+        index = next(i for i, digit in enumerate(digits) if digit > size)
+        raise InputError(_fault(symbols[index], digits[index], words, size), "", *locate(index))
+    if alphabet and "".join(symbols).islower():
         alphabet = alphabet.lower()
-    return Puzzle(board, (), found, title=title, alphabet=alphabet)
+    return Puzzle(board, (), digits, title=title, alphabet=alphabet)
 
 
 def alphabet_doubts(puzzle: Puzzle) -> list[str]:
@@ -188,13 +195,13 @@ def from_candidates(tokens: Sequence[str], board: Board, locate: Locate) -> Puzz
     return Puzzle(board, candidates=candidates)
 
 
-def is_pencil_marks(text: str, size: int = 9) -> bool:
-    """`size` characters a cell, each a blank or the digit of its own place."""
-    fits = sum(char in BLANKS or char == str(i % size + 1) for i, char in enumerate(text))
-    return len(text) == size**3 and fits >= len(text) - 5
+def is_pencil_marks(text: str) -> bool:
+    """Nine characters a cell, each a blank or the digit of its own place."""
+    fits = sum(char in BLANKS or char == str(i % 9 + 1) for i, char in enumerate(text))
+    return len(text) == 729 and fits >= len(text) - 5
 
 
-def from_pencil_marks(text: str, board: Board, locate: Locate = nowhere, title: str = "") -> Puzzle:
+def from_pencil_marks(text: str, board: Board, locate: Locate, title: str) -> Puzzle:
     size = board.size
     candidates: list[list[int]] = [[] for _ in board.cells]
     for index, char in enumerate(text):
@@ -212,8 +219,8 @@ def symbols_of(digits: Sequence[int], alphabet: str, blank: str = ".") -> list[s
     return [blank if not d else alphabet[d - 1] if alphabet else str(d) for d in digits]
 
 
-def rows_of(symbols: Sequence[str], joint: str, width: int = 0) -> list[str]:
-    size = width or math.isqrt(len(symbols))
+def rows_of(symbols: Sequence[str], joint: str) -> list[str]:
+    size = math.isqrt(len(symbols))
     return [joint.join(symbols[start : start + size]) for start in range(0, len(symbols), size)]
 
 

@@ -101,6 +101,14 @@ def _base(triples: list[Triple], size: int) -> int:
     return int(0 not in indices)
 
 
+def _has_matrix_head(triples: list[Triple]) -> bool:
+    """A sparse matrix begins with its height, its width and the number of its entries."""
+    if len(triples) <= 10:
+        return False
+    (_, height, width, count), *rest = triples
+    return height == width < count == len(rest) and all(value <= height for *_, value in rest)
+
+
 def _record(lines: Iterable[Line], hints: Hints) -> Record:
     size, base = hints.size, {"triples0": 0, "triples1": 1}.get(hints.format or "")
     triples, counts, words = list[Triple](), list[int](), list[Line]()
@@ -120,9 +128,8 @@ def _record(lines: Iterable[Line], hints: Hints) -> Record:
             words.append((number, text))
         if len(triples) > 2 * MAX_SIZE**2:
             raise InputError("there are more triples than any board has cells", line=number)
-    if triples and triples[0][1] == triples[0][2] < triples[0][3] == len(triples) - 1 > 9:
-        if all(value <= triples[0][1] for *_, value in triples[1:]):  # a sparse matrix's head
-            _, *counts = triples.pop(0)
+    if _has_matrix_head(triples):
+        _, *counts = triples.pop(0)
     size = _stated_size(counts, len(triples)) or size or _size(triples)
     puzzle = _puzzle(triples, hints.board(size), _base(triples, size) if base is None else base)
     return Record(puzzle).with_unread(unread_in(without_title(words)))

@@ -56,7 +56,9 @@ def grids_in(code: str, line: int, hints: Hints, title: str = "") -> Iterator[Re
             if len(part) == height:
                 cells = [cell for row in part for cell in _cells(row)]
                 name = _NAME.search(code[max(part[0].start() - 40, 0) : part[0].start()])
-                yield attempt(number, from_values, cells, hints, name[1] if name else title)
+                yield attempt(number, from_values, cells, hints).with_details(
+                    title=name[1] if name else title
+                )
             else:
                 yield from unread_lines((number, row[0]) for row in part)
     lines = enumerate(re.sub(CODE_COMMENT, "", code).split("\n"), line)

@@ -33,6 +33,7 @@ MAX_COLUMNS = 3000
 _ADVICE = "draw a border around the grid, or write 0 in its blanks"
 
 Values = dict[tuple[int, int], Any]  # the filled cells, by row and column from 0
+Place = tuple[range, range, list[str]]  # a grid's rows and columns, and any doubt about them
 
 
 def _rows(sheet: Any, values_only: bool = True) -> Iterator[Sequence[Any]]:
@@ -73,38 +74,38 @@ def _frame(sheet: Any) -> tuple[range, range]:
     return rows, columns
 
 
-def _starts(places: set[int], size: int, earliest: int) -> range:
-    """Where a grid that covers these rows, or these columns, can begin."""
-    return range(max(earliest, max(places) - size + 1), min(places) + 1)
-
-
-def _place(sheet: Any, values: Values, size: int | None) -> tuple[range, range, list[str]] | None:
-    """The rows and columns of the sheet's one grid, and any doubt; None if it holds something else."""
+def _place(sheet: Any, values: Values, size: int | None) -> Place | None:
+    """Where the sheet's one grid stands; None if it holds something else."""
     digits = {at: value for at, value in values.items() if not _is_note(value)}
     if not digits or not all(type(v) is int and 0 <= v <= MAX_SIZE for v in digits.values()):
         return None
     rows, columns = _frame(sheet)
-    if len(rows) == len(columns) in ([size] if size else SIZES):
-        if all(r in rows and c in columns for r, c in digits):
-            return rows, columns, []
+    is_square = len(rows) == len(columns) in SIZES and size in (None, len(rows))
+    if is_square and all(r in rows and c in columns for r, c in digits):
+        return rows, columns, []
     first = [value for (r, _), value in digits.items() if r == 0]
     if len(first) >= 4 and first == list(range(len(first))):  # a data frame's column numbers
         digits = {at: value for at, value in digits.items() if at[0]} or digits
-    used = [{at[axis] for at in digits} for axis in (0, 1)]
-    top = max(digits.values())
-    least = max(top, *(max(places) - min(places) + 1 for places in used))
-    if least > (size or top + (least in USUAL_SIZES)) or (size or least) not in SIZES:
+    return _around(digits, [r for r, _ in values.keys() - digits.keys()], size)
+
+
+def _around(digits: Values, noted: list[int], size: int | None) -> Place | None:
+    """The square that covers the digits, under any of the `noted` rows that stand above them."""
+    (top, bottom), (left, right) = (
+        (min(axis), max(axis) + 1) for axis in zip(*digits, strict=True)
+    )
+    highest = max(digits.values())
+    least = max(highest, bottom - top, right - left)
+    if least > (size or highest + (least in USUAL_SIZES)) or (size or least) not in SIZES:
         return None
     size = size or least
-    below = max((r + 1 for r, _ in values.keys() - digits.keys() if r < min(used[0])), default=0)
-    starts = _starts(used[0], size, below), _starts(used[1], size, 0)
-    rows, columns = (range(choices[0], choices[0] + size) for choices in starts)
-    if all(len(choices) == 1 for choices in starts):
-        return rows, columns, []
-    if (rows[0], columns[0]) == (below, 0):
-        doubt = f"the grid was taken to start at A{below + 1}; if it does not, {_ADVICE}"
-        return rows, columns, [doubt]
-    raise InputError(f"an edge of the grid is empty, so its place is open; {_ADVICE}")
+    below = max((r + 1 for r in noted if r < top), default=0)
+    row, column, doubts = max(below, bottom - size), max(0, right - size), []
+    if (row, column) != (top, left):  # the square could begin in several places
+        if (row, column) != (below, 0):
+            raise InputError(f"an edge of the grid is empty, so its place is open; {_ADVICE}")
+        doubts.append(f"the grid was taken to start at A{below + 1}; if it does not, {_ADVICE}")
+    return range(row, row + size), range(column, column + size), doubts
 
 
 def _as_csv(sheet: Any, width: int) -> Iterator[Line]:

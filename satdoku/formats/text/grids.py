@@ -4,7 +4,6 @@ import math
 import re
 from collections import deque
 from collections.abc import Iterator
-from functools import partial
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -172,8 +171,9 @@ def _one_cell_a_line(rows: list[Row], hints: Hints) -> Record | None:
     if not all(len(word) <= 2 and is_cell(word) for word in words):
         return None
     places = [(row.line, 1) for row in rows].__getitem__
-    cells = partial(from_symbols, words, locate=places, alphabet=hints.alphabet)
-    return attempt(rows[0].line, lambda: cells(hints.board(size)))
+    return attempt(
+        rows[0].line, lambda: from_symbols(words, hints.board(size), hints.alphabet, places)
+    )
 
 
 def _empty_grid(rows: list[Row], hints: Hints) -> Record | None:
@@ -296,7 +296,7 @@ def _puzzle(rows: list[Row], hints: Hints) -> Puzzle:
         board = _drawn_regions(rows, board) or board
     if hints.format == "candidates" or _are_candidates(symbols, size):
         return from_candidates(symbols, board, locate)
-    return from_symbols(symbols, board, locate, alphabet=hints.alphabet)
+    return from_symbols(symbols, board, hints.alphabet, locate)
 
 
 def _walls(row: Row) -> tuple[int, ...]:

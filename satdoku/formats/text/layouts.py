@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import product, takewhile
+from itertools import chain, product, takewhile
 
 from satdoku.errors import InputError
 from satdoku.formats.record import HEAD_LINES, Hints, Record, attempt, failure
@@ -23,7 +23,7 @@ from satdoku.model.cell import Cell
 from satdoku.model.puzzle import Puzzle
 
 Found = tuple[Record, int] | None
-Block = list[str]  # the symbols of a square, in row order
+Square = list[str]  # the symbols of a square, in row order
 
 _EMPTY = {"", *".-_*?"}
 _OTHER_NUMBERS = (
@@ -59,10 +59,11 @@ def _cut(text: str, count: int) -> list[str] | None:
     fields = _fields(text)
     if len(fields) >= count and not any(fields[count:]):
         return fields[:count]
-    return list(packed) if len(packed := "".join(fields)) == count and all(fields) else None
+    packed = list("".join(fields))
+    return packed if len(packed) == count and all(fields) else None
 
 
-def _squares(rows: Sequence[Row], size: int) -> Iterator[Block]:
+def _squares(rows: Sequence[Row], size: int) -> Iterator[Square]:
     for top in range(0, len(rows) - size + 1, size):
         cut = [_cut(row.text, size) for row in rows[top : top + size]]
         if not all(cut):
@@ -76,12 +77,16 @@ def _sizes(row: Row, hints: Hints) -> list[int]:
     return [n for n in dict.fromkeys(sizes) if n in SIZES and hints.size in (None, n)]
 
 
-def _givens(block: Block | None, size: int, hints: Hints) -> Puzzle:
-    board = hints.board(size)
-    return from_symbols(block or [""] * size**2, board, alphabet=hints.alphabet)
+def _first_squares(rows: Sequence[Row], hints: Hints) -> Iterator[tuple[int, Square]]:
+    """Each square that the rows may begin with, after its size."""
+    return ((n, square) for n in _sizes(rows[0], hints) for square in _squares(rows[:n], n))
 
 
-def _labels(block: Block, size: int) -> list[str | None] | None:
+def _givens(block: Square | None, size: int, hints: Hints) -> Puzzle:
+    return from_symbols(block or [""] * size**2, hints.board(size), hints.alphabet)
+
+
+def _labels(block: Square, size: int) -> list[str | None] | None:
     """The labels of a block that may be a map: like ones stand together, as digits cannot."""
     empty = _EMPTY | ({"0"} if block.count("0") > size else set())
     labels = [None if symbol in empty else symbol for symbol in block]
@@ -92,7 +97,7 @@ def _labels(block: Block, size: int) -> list[str | None] | None:
     return labels if all(s.isalnum() and len(s) <= 3 for s in filter(None, labels)) else None
 
 
-def _totals(block: Block, labels: list[str | None], size: int, hints: Hints) -> dict[Cell, int]:
+def _totals(block: Square, labels: list[str | None], size: int, hints: Hints) -> dict[Cell, int]:
     """The numbers of a block, if they are the totals of the map's cages, and not givens."""
     filled = {c: s for c, s in zip(boxed_board(size).cells, block, strict=True) if s not in BLANKS}
     if len(filled) == len(block) or not all(s.isdecimal() and len(s) <= 3 for s in filled.values()):
@@ -127,14 +132,14 @@ def _listed_totals(rows: Sequence[Row], labels: list[str | None]) -> tuple[dict[
 
 
 def _killer(
-    before: list[Block], labels: list[str | None], rows: Sequence[Row], end: int, hints: Hints
+    before: list[Square], labels: list[str | None], rows: Sequence[Row], end: int, hints: Hints
 ) -> Found:
     """The killer that a map makes with what stands around it, whose rows end at `end`."""
     size, rest = math.isqrt(len(labels)), rows[end:]
     after = next(_squares(rest[:size], size), [])
-    placed = [(b, t) for b in (*before, after) if b and (t := _totals(b, labels, size, hints))]
+    block = next((b for b in (*before, after) if b and _totals(b, labels, size, hints)), None)
+    totals = _totals(block, labels, size, hints) if block else {}
     by_label, used = _listed_totals(rest, labels)
-    block, totals = placed[0] if placed else (None, {})
     givens = [other for other in before if other is not block]
     if len(givens) > 1 or not (totals or by_label):
         return None
@@ -154,12 +159,12 @@ def _killer(
     return attempt(rows[0].line, killer), end + used
 
 
-def _jigsaw(givens: Block, labels: Block, size: int, hints: Hints) -> Puzzle:
+def _jigsaw(givens: Square, labels: Square, size: int, hints: Hints) -> Puzzle:
     board = Board(size, regions=[None if label in _EMPTY else label for label in labels])
     return on_board(_givens(givens, size, hints), board)
 
 
-def _halves(rows: Sequence[Row], hints: Hints) -> tuple[int, list[Block]] | None:
+def _halves(rows: Sequence[Row], hints: Hints) -> tuple[int, list[Square]] | None:
     """Two squares side by side."""
     fields = _fields(rows[0].text)
     for size in len(fields) // 2, len("".join(fields)) // 2:
@@ -200,27 +205,30 @@ def with_a_map(rows: Sequence[Row], hints: Hints) -> Found:
     return None
 
 
+def _fault_in(below: Sequence[Row], size: int) -> InputError | None:
+    """The error, if the rows under some givens are a map that is cut short, or other numbers."""
+    cut = [_cut(row.text, size) for row in below]
+    whole = [[s for s in cells if s not in BLANKS] for cells in filter(None, cut)]
+    symbols = list(chain.from_iterable(whole))
+    is_short = all(symbol.isalnum() and len(symbol) <= 2 for symbol in symbols)
+    if len(whole) < size - 1 or not is_short or region_map(symbols):
+        return None
+    repeating = sum(len(set(row)) < len(row) for row in whole)
+    if len(symbols) == len(whole) * size < size**2 and repeating * 2 > size:
+        slip = below[cut.index(None) if None in cut else -1]
+        return InputError(f"this map needs {size} rows of {size} cells", line=slip.line)
+    large = sum(symbol.isdecimal() and int(symbol) > size for symbol in symbols)
+    are_lists = sum(is_candidate_list(symbol, size) for symbol in symbols) == size**2
+    if large and large + repeating > 2 and not (below[0].gap or are_lists):
+        return InputError(_OTHER_NUMBERS, line=below[0].line)
+    return None
+
+
 def with_a_bad_map(rows: Sequence[Row], hints: Hints) -> Found:
-    """Givens over a map that is cut short, or over other numbers. Alone they would mislead."""
-    for size in _sizes(rows[0], hints):
-        givens, below = next(_squares(rows[:size], size), []), rows[size : 2 * size]
-        cut = [_cut(row.text, size) for row in below]
-        whole = [[s for s in cells if s not in BLANKS] for cells in cut if cells]
-        symbols = [symbol for row in whole for symbol in row]
-        repeating = sum(len(set(row)) < len(row) for row in whole)
-        if len(whole) < size - 1 or not any(s in BLANKS for s in givens):
-            continue
-        if not all(s.isalnum() and len(s) <= 2 for s in symbols) or region_map(symbols):
-            continue
-        large = sum(symbol.isdecimal() and int(symbol) > size for symbol in symbols)
-        if len(whole) < size and len(symbols) == len(whole) * size and repeating * 2 > size:
-            slip = next((row for row, cells in zip(below, cut, strict=False) if not cells), None)
-            cause = f"this map needs {size} rows of {size} cells"
-            error = InputError(cause, line=(slip or below[-1]).line)
-            return Record(error, rows[0].line), size + len(below)
-        are_lists = len(symbols) == size**2 and all(is_candidate_list(s, size) for s in symbols)
-        if large and large + repeating > 2 and not (below[0].gap or are_lists):
-            error = InputError(_OTHER_NUMBERS, line=below[0].line)
+    """Givens over rows that are neither a map nor a puzzle. Alone they would mislead."""
+    for size, givens in _first_squares(rows, hints):
+        below = rows[size : 2 * size]
+        if any(symbol in BLANKS for symbol in givens) and (error := _fault_in(below, size)):
             return Record(error, rows[0].line), size + len(below)
     return None
 
@@ -251,11 +259,11 @@ def _are_cages(listed: list[cages.Listed], size: int, hints: Hints) -> bool:
 def cage_a_line(rows: Sequence[Row], hints: Hints) -> Found:
     """A line for each cage, perhaps under a grid of givens."""
 
-    def killer(givens: Block | None, size: int, listed: list[cages.Listed]) -> Record:
+    def killer(givens: Square | None, size: int, listed: list[cages.Listed]) -> Record:
         base = cages.base_of(listed, size)
         return cages.killer(Record(_givens(givens, size, hints)), listed, base)
 
-    grids = [(n, block) for n in _sizes(rows[0], hints) for block in _squares(rows[:n], n)]
+    grids = _first_squares(rows, hints)
     for (top, givens), total_last in product([(0, None), *grids], (False, True)):
         if listed := _cage_lines(rows[top:], total_last):
             size = top or hints.size or cages.size_of(listed)
@@ -273,7 +281,7 @@ def cage_a_line(rows: Sequence[Row], hints: Hints) -> Found:
 def even_odd(rows: Sequence[Row], hints: Hints) -> Found:
     """A grid with E for an even digit and O for an odd one. With O alone, it is a slip for 0."""
 
-    def puzzle(size: int, block: Block) -> Puzzle:
+    def puzzle(size: int, block: Square) -> Puzzle:
         from satdoku.rules import Even, Odd
 
         plain = _givens(["" if s in ("E", "O") else s for s in block], size, hints)
@@ -281,33 +289,48 @@ def even_odd(rows: Sequence[Row], hints: Hints) -> Found:
         rules = Even(tuple(cells["E"])), Odd(tuple(cells["O"]))
         return Puzzle(plain.board, rules, plain.givens)
 
-    for size in _sizes(rows[0], hints) if not hints.alphabet else ():
-        block = [symbol.upper() for symbol in next(_squares(rows[:size], size), [])]
-        if size <= 9 and set(filter(str.isalpha, block)) - {"X"} == {"E", "O"}:
+    for size, square in _first_squares(rows, hints):
+        block = list(map(str.upper, square))
+        if (
+            size <= 9
+            and not hints.alphabet
+            and set(filter(str.isalpha, block)) - {"X"} == {"E", "O"}
+        ):
             return attempt(rows[0].line, puzzle, size, block), size
     return None
 
 
-def _readings(texts: list[str]) -> Iterator[overlapping.Rows]:
-    """A picture's symbols: between delimiters, as characters, or at fixed places among spaces."""
-    if all(text.count(delimiter_of(text, bars=False)) >= 8 for text in texts):
-        rows = [_fields(text) for text in texts]
-        yield rows
-        if not any(row[-1] for row in rows):
-            yield [row[:-1] for row in rows]
-        if all(map(any, rows)):  # where the blanks are marked, empty fields are gaps or a margin
-            yield [list(filter(None, row)) for row in rows]
-        return
-    words = [_WORD.findall(text) for text in texts]
+def _between_delimiters(texts: list[str]) -> Iterator[overlapping.Rows]:
+    rows = list(map(_fields, texts))
+    yield rows
+    if not any(row[-1] for row in rows):
+        yield [row[:-1] for row in rows]
+    if all(map(any, rows)):  # where the blanks are marked, empty fields are gaps or a margin
+        yield [list(filter(None, row)) for row in rows]
+
+
+def _among_spaces(texts: list[str]) -> Iterator[overlapping.Rows]:
+    """Words or characters; or, where a space is a blank, the characters at fixed places."""
+    words = list(map(_WORD.findall, texts))
     is_spaced = all(len(word) <= 2 for row in words for word in row)
-    yield words if is_spaced else [list("".join(row)) for row in words]
-    if not any(blank in text for text in texts for blank in BLANKS):
+    yield words if is_spaced else ["".join(row) for row in words]
+    if set("".join(texts)).isdisjoint(BLANKS):
         for pitch in 1, 2:
             rows = [[s for s, _ in by_position(text.rstrip(), pitch) or ()] for text in texts]
             width = max(map(len, rows))
             used = {column for row in rows for column, symbol in enumerate(row) if symbol}
             if all(rows) and len(used) == width:  # an empty column would be a gap between cells
                 yield [row + [""] * (width + -width % 3 - len(row)) for row in rows]
+
+
+def _from_picture(rows: Sequence[Row], hints: Hints) -> Record | None:
+    texts = [row.text for row in rows]
+    indents = [len(text) - len(text.lstrip(" ,;\t")) for text in texts]
+    is_delimited = all(text.count(delimiter_of(text, bars=False)) >= 8 for text in texts)
+    for symbols in _between_delimiters(texts) if is_delimited else _among_spaces(texts):
+        if fits := overlapping.fits_of(symbols, hints, indents):
+            return attempt(rows[0].line, overlapping.chosen, fits, hints)
+    return None
 
 
 def picture(rows: Sequence[Row], hints: Hints) -> Found:
@@ -323,15 +346,8 @@ def picture(rows: Sequence[Row], hints: Hints) -> Found:
             is_last = all(row.filler == "" for row in rest)  # but for a sheet's empty rows
             if len(part) < height or not (is_last or len(rest) % height == 0 or _begins(rest[0])):
                 continue
-            texts, line = [row.text for row in part], part[0].line
-            indents = [len(text) - len(text.lstrip(" ,;\t")) for text in texts]
-            used = run.index(rest[0]) if rest else len(run)
-            for symbols in _readings(texts):
-                try:
-                    if puzzle := overlapping.from_rows(symbols, hints, indents):
-                        return Record(puzzle, line), used
-                except InputError as error:
-                    return Record(error.at(line=line), line), used
+            if record := _from_picture(part, hints):
+                return record, run.index(rest[0]) if rest else len(run)
     return None
 
 

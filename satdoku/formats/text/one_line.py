@@ -24,7 +24,6 @@ from satdoku.formats.text.known_layouts import layout_of
 from satdoku.formats.text.overlapping import from_cells
 from satdoku.formats.text.regions import on_board, region_map, suits
 from satdoku.model.board import boxed_board
-from satdoku.model.fields import whole_text
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle, Unread, with_details
 
@@ -157,11 +156,13 @@ def puzzle_from(span: Span, hints: Hints, title: str = "") -> Puzzle:
     def locate(index: int) -> tuple[int, int]:
         return 0, span.columns[index]
 
+    if overlapping := from_cells(symbols, hints):
+        return with_details(overlapping, title=title)
     if len(symbols) == 729 and isinstance(symbols, str) and hints.size != 27:
         if hints.size == 9 or is_pencil_marks(symbols) or not symbols.translate(_NOT_CELLS):
             return from_pencil_marks(symbols, hints.board(9), locate, title)
     board = hints.board(size_for(len(symbols), hints, symbols))
-    return from_symbols(symbols, board, locate, title, hints.alphabet)
+    return from_symbols(symbols, board, hints.alphabet, locate, title)
 
 
 def _from_hodoku(line: re.Match[str], hints: Hints) -> Puzzle:
@@ -186,13 +187,10 @@ def hints_for_solution(puzzle: Puzzle) -> Hints:
     return Hints(size=puzzle.size, alphabet=puzzle.alphabet or None)
 
 
-def solution_from(span: Span, puzzle: Puzzle) -> Grid | InputError:
+def _solution_from(span: Span, puzzle: Puzzle) -> Grid | InputError:
     """A recorded solution. If it is damaged, that matters only to those who ask for it."""
     try:
-        hints = hints_for_solution(puzzle)
-        if hints.layout and (overlapping := from_cells(span.symbols, hints)):
-            return overlapping.givens
-        return on_board(puzzle_from(span, hints), puzzle.board).givens
+        return on_board(puzzle_from(span, hints_for_solution(puzzle)), puzzle.board).givens
     except InputError as error:
         return InputError(f"in the solution: {error.cause}", column=error.column)
 
@@ -210,39 +208,37 @@ def _refuse_digit_zero(symbols: Sequence[str], puzzle: Puzzle) -> None:
         )
 
 
-def record_from(spans: Spans, hints: Hints) -> Record:
-    if whole := from_cells(spans.puzzle.symbols, hints):
-        puzzle = retitled(whole, spans.title)
-    else:
-        puzzle = puzzle_from(spans.puzzle, hints, spans.title)
-    others, words = spans.others, spans.title.replace(",", " ").split()
+def _with_map(puzzle: Puzzle, others: Sequence[Span]) -> tuple[Puzzle, Sequence[Span]]:
+    """The puzzle on a map that stands among the other spans or in its title; and the spans left."""
+    words = puzzle.title.replace(",", " ").split()
     for labels in [*(span.symbols for span in others), *words]:
-        if len(labels) == puzzle.size**2 and (board := region_map(labels)) and suits(board, puzzle):
-            title = "" if labels in words else puzzle.title
-            puzzle = retitled(on_board(puzzle, board), title)
-            others = [span for span in others if span.symbols != labels]
-            break
+        board = region_map(labels) if len(labels) == puzzle.size**2 else None
+        if board and suits(board, puzzle):
+            jigsaw = with_details(
+                on_board(puzzle, board), title="" if labels in words else puzzle.title
+            )
+            return jigsaw, [span for span in others if span.symbols != labels]
+    return puzzle, others
+
+
+def record_from(spans: Spans, hints: Hints) -> Record:
+    puzzle, others = _with_map(puzzle_from(spans.puzzle, hints, spans.title), spans.others)
     if not others:
         if not hints.alphabet:
             _refuse_digit_zero(spans.puzzle.symbols, puzzle)
         return Record(puzzle)
-    solution = solution_from(others[0], puzzle)
-    spare = others[isinstance(solution, Grid) :]
-    unread = tuple(
-        Unread("block", f"the text from column {span.columns[0]}", " ".join(span.symbols))
-        for span in spare
-    )
+    solution = _solution_from(others[0], puzzle)
     if isinstance(solution, Grid) and not solution.is_full:
         if not puzzle.givens.is_full:
             cause = "there are two puzzles on this line; give each its own"
             raise InputError(cause, column=others[0].columns[0])
         second = on_board(puzzle_from(others[0], hints, puzzle.title), puzzle.board)
         puzzle, solution = second, puzzle.givens
+    unread = [
+        Unread("block", f"the text from column {span.columns[0]}", " ".join(span.symbols))
+        for span in (others[1:] if isinstance(solution, Grid) else others)
+    ]
     return Record(puzzle, solution=solution).with_unread(unread)
-
-
-def retitled(puzzle: Puzzle, title: str, author: str = "") -> Puzzle:
-    return with_details(puzzle, title=title, author=whole_text(author) or puzzle.author)
 
 
 def classic_line(text: str, hints: Hints) -> Puzzle | None:
@@ -259,7 +255,8 @@ def read_line(text: str, hints: Hints) -> Record:
         return Record(puzzle)
     if library_line := HODOKU.match(text):
         return Record(_from_hodoku(library_line, hints))
-    if hints.alphabet and len(word := text.strip()) == len(hints.alphabet) ** 2:
+    word = text.strip()
+    if hints.alphabet and len(word) == len(hints.alphabet) ** 2:
         return Record(puzzle_from(Span(word, range(1, len(word) + 1), len(word)), hints))
     if spans := find_spans(text):
         return record_from(spans, hints)

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, groupby, islice, product
+from itertools import accumulate, groupby, islice, pairwise, product
 from typing import NamedTuple
 
 from satdoku.errors import InputError
@@ -20,7 +20,7 @@ Clues = Mapping[Place, int]
 _BLANKS = {"", "-1", *BLANKS}
 
 
-class Placed(NamedTuple):
+class Fitting(NamedTuple):
     """Rows as they fall on one layout."""
 
     overlap: Overlap
@@ -36,7 +36,7 @@ def _places(overlap: Overlap, number: int, length: int) -> Sequence[int] | None:
     return range(length) if columns[-1] < length <= overlap.width else None
 
 
-def _placed(overlap: Overlap, rows: Rows, hints: Hints) -> Placed | None:
+def _placed(overlap: Overlap, rows: Rows, hints: Hints) -> Fitting | None:
     places = [_places(overlap, r, len(row)) for r, row in enumerate(rows)]
     gapped = [r for r, columns in enumerate(overlap.columns) if columns[-1] >= len(columns)]
     short = sum(places[r] is overlap.columns[r] for r in gapped)
@@ -56,7 +56,7 @@ def _placed(overlap: Overlap, rows: Rows, hints: Hints) -> Placed | None:
     if blanks - _BLANKS or any(s.isalnum() for s in gaps - (_BLANKS - {*values})):
         return None
     has_gaps = len(overlap.cells) < overlap.height * overlap.width
-    placed = Placed(overlap, clues, has_gaps and gaps.isdisjoint(blanks))
+    placed = Fitting(overlap, clues, has_gaps and gaps.isdisjoint(blanks))
     return placed if hints.layout or _is_meant(placed) else None
 
 
@@ -65,7 +65,7 @@ def _repeats(board: Board, clues: Clues) -> bool:
     return any(len(set(digits)) < len(digits) for digits in given)
 
 
-def _is_meant(placed: Placed) -> bool:
+def _is_meant(placed: Fitting) -> bool:
     """Whether rows that fit a layout are more than one large board that happens to."""
     overlap, clues = placed.overlap, placed.clues
     side = overlap.height
@@ -84,7 +84,7 @@ def _is_meant(placed: Placed) -> bool:
     return len(clues) >= 2 * side and side * side - len(overlap.cells) >= 4 * side
 
 
-def _chosen(fits: list[Placed], hints: Hints) -> Puzzle:
+def chosen(fits: list[Fitting], hints: Hints) -> Puzzle:
     """Of the layouts that fit, the one that the gaps and the givens speak for."""
     fits = [fit for fit in fits if fit.is_drawn] or fits
     if len(fits) > 1:
@@ -109,14 +109,20 @@ def _puzzle_on(overlap: Overlap, clues: Clues, hints: Hints) -> Puzzle:
     return Puzzle(overlap.board, rules, clues, alphabet=hints.alphabet or "")
 
 
-def from_rows(rows: Rows, hints: Hints, indents: Sequence[int] = ()) -> Puzzle | None:
-    """The puzzle, if the rows draw overlapping grids. Indents tell a layout from its mirror image."""
+def fits_of(rows: Rows, hints: Hints, indents: Sequence[int] = ()) -> list[Fitting]:
+    """The layouts that the rows may draw. Indents tell one from its mirror image."""
     tall = (overlap for overlap in hints.overlaps if overlap.height == len(rows))
-    fits = [placed for overlap in tall if (placed := _placed(overlap, rows, hints))]
+    fits = list(filter(None, (_placed(overlap, rows, hints) for overlap in tall)))
     indented = [indent > min(indents) for indent in indents]
     if any(indented):
-        fits = [f for f in fits if indented == [row[0] > 0 for row in f.overlap.columns]] or fits
-    return _chosen(fits, hints) if fits else None
+        return [f for f in fits if indented == [row[0] > 0 for row in f.overlap.columns]] or fits
+    return fits
+
+
+def from_rows(rows: Rows, hints: Hints) -> Puzzle | None:
+    """The puzzle, if the rows draw overlapping grids."""
+    fits = fits_of(rows, hints)
+    return chosen(fits, hints) if fits else None
 
 
 def from_cells(symbols: Sequence[str], hints: Hints) -> Puzzle | None:
@@ -127,13 +133,16 @@ def from_cells(symbols: Sequence[str], hints: Hints) -> Puzzle | None:
     may_lack_gaps = hints.layout or math.isqrt(count) ** 2 != count  # or else it is one large board
     fits = []
     for overlap in hints.overlaps:
-        whole = (overlap.width,) * overlap.height
-        for lengths in {whole, tuple(map(len, overlap.columns)) if may_lack_gaps else whole}:
-            if sum(lengths) == count:
-                ends = list(accumulate(lengths))
-                rows = [symbols[end - n : end] for end, n in zip(ends, lengths, strict=True)]
-                fits.append(_placed(overlap, rows, hints))
-    return _chosen(found, hints) if (found := list(filter(None, fits))) else None
+        if count == overlap.height * overlap.width:
+            lengths = [overlap.width] * overlap.height
+        elif may_lack_gaps and count == sum(map(len, overlap.columns)):
+            lengths = list(map(len, overlap.columns))
+        else:
+            continue
+        rows = [symbols[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+        if placed := _placed(overlap, rows, hints):
+            fits.append(placed)
+    return chosen(fits, hints) if fits else None
 
 
 def _orders(overlap: Overlap) -> Iterator[Sequence[Place]]:

@@ -108,9 +108,7 @@ def map_record(line: int, labels: Sequence[str], hints: Hints) -> Record | None:
     """With no puzzle beside it, a map is read as a grid, or else is an error."""
     if not (board := region_map(labels)):
         return None
-    record = attempt(
-        line, lambda: from_symbols(labels, hints.board(board.size), alphabet=hints.alphabet)
-    )
+    record = attempt(line, lambda: from_symbols(labels, hints.board(board.size), hints.alphabet))
     if not isinstance(record.content, Puzzle):
         record = failure(line, "this map of regions has no puzzle of its size beside it")
     return record._replace(regions=board)
