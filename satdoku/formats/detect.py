@@ -133,10 +133,10 @@ def read_data_set(lines: Iterator[Line], hints: Hints) -> Iterator[Record]:
 def read_lines(lines: Iterator[Line], hints: Hints) -> Iterator[Record]:
     if hints.format is None:
         found = _sniffed(lines, hints)
-    elif (form := table.named(hints.format, table.FORMATS)).magic:
+    elif table.named(hints.format, table.FORMATS).magic:
         found = read_data_set(lines, hints)
     else:
-        found = _read_as(form, lines, hints)
+        found = _read_as(table.FORMATS[hints.format], lines, hints)
     return _finished(settled(found, hints.is_awaited), hints)
 
 

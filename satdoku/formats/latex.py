@@ -61,7 +61,9 @@ def _numbered(body: str, options: str) -> Rows:
 
 def _table(kind: str, body: str) -> Rows:
     """A table that is not a square of short cells is none of our business."""
-    for _ in range(0 if "matrix" in kind else 1 + (kind[-1] in "x*")):
+    if kind in ("tabularx", "tabular*"):  # their width comes before their columns
+        body = _COLUMNS.sub("", body)
+    if kind.startswith(("tabular", "array")):
         body = _COLUMNS.sub("", body)
     lines = (_RULING.sub("", line) for line in re.split(r"\\\\|\\tabularnewline", body))
     rows = [line.split("&") for line in lines if "&" in line]
@@ -106,7 +108,8 @@ def read(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
         if "sudoku" in kind or _grid(kind, body)[0]:
             above = unread_in(_words(text[end : block.start()], line))
             line += text.count("\n", end, block.start())
-            yield from [held] if held else []
+            if held:
+                yield held
             held = attempt(line, _record, kind, body, hints).with_unread(above)
             end, line = block.end(), line + block[0].count("\n")
     if not held:

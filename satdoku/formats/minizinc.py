@@ -32,7 +32,8 @@ def read(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
     text = _blanked(_COMMENT, plain(whole(lines)))
     record = attempt(1, _puzzle, text, hints)
     yield record
-    if isinstance(puzzle := record.content, Puzzle):
+    puzzle = record.content
+    if isinstance(puzzle, Puzzle):
         sizes = "|".join(map(str, (puzzle.size, *(puzzle.board.box or ()))))
         stated = re.compile(rf"\b(?:[a-z]|size|dim|order|box|reg)\s*=\s*(?:{sizes})\b", re.I)
         rest = _blanked(stated, _blanked(_ASSIGNED, text))

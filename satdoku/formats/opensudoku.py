@@ -67,7 +67,8 @@ def read(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
             if skipped == number - 1 and not text.strip():
                 skipped = number  # nothing may come before the XML declaration
                 continue
-            if (waiting := waiting + len(text) + 1) > MAX_LINE:
+            waiting += len(text) + 1
+            if waiting > MAX_LINE:
                 raise InputError(
                     f"an element is over the limit of {MAX_LINE >> 20} MB", line=number
                 )

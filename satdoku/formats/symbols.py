@@ -63,7 +63,8 @@ def nowhere(index: int) -> tuple[int, int]:
 
 
 def refuse_scientific(text: str) -> None:
-    if (match := SCIENTIFIC.search(text)) and int(re.split("[eE]", match[0])[1]) >= 14:
+    match = SCIENTIFIC.search(text)
+    if match and int(re.split("[eE]", match[0])[1]) >= 14:
         raise InputError(
             f"{match[0]} is what a spreadsheet leaves of a long number, and the digits are lost; "
             "import the original again with that column as text",
@@ -238,4 +239,5 @@ def tidied(text: str) -> str:
 
 def title_in(form: str, puzzle: Puzzle) -> str:
     """The title on one line, set into `form`; nothing if there is none."""
-    return form.format(title) if (title := tidied(puzzle.title)) else ""
+    title = tidied(puzzle.title)
+    return form.format(title) if title else ""

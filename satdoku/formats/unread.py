@@ -28,9 +28,6 @@ _HARMLESS = frozenset(
     elapsed duration second ms technique strategy strategie tag step hint generator year""".split()
 )
 _PROSE = "(?i)comment|note|remark|description|message"
-_COURTESY = (
-    r"(?i)(?:\W*(?:thanks|thank you|in advance|enjoy|good luck|have fun|cheers|hello|hi)\b)+\W*"
-)
 _CAPTION = r"(?i)\s*(?:by\s|([^:=]{1,40})[:=])"
 
 
@@ -56,7 +53,7 @@ def _is_harmless_line(text: str) -> bool:
         is_short = len(re.findall(r"\d+", text)) < 7  # a date and a time
         if is_short and is_harmless(caption[1] or "author"):
             return not states_a_rule(text)
-    return is_stock(text) or bool(re.fullmatch(_COURTESY, text))
+    return is_stock(text)
 
 
 def unread_in(lines: Iterable[Line]) -> list[Unread]:

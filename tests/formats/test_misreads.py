@@ -24,6 +24,7 @@ JIGSAW = Puzzle(Board.jigsaw(LABELS), givens={"r1c1": 1, "r2c3": 4})
         f"puzzle,regions\n{LINE},{''.join(LABELS)}",
         json.dumps({"puzzle": LINE, "regions": "".join(LABELS)}),
         json.dumps({"puzzle": GRID.split(), "map": LABELS}),
+        json.dumps({"status": "ok", "puzzle": GRID.split(), "regions": LABELS}),
     ],
 )
 def test_a_map_is_used(text):

@@ -47,14 +47,15 @@ class Columns(NamedTuple):
     puzzle: Sequence[int]
     solution: Sequence[int]
     others: dict[int, str]  # the names of those that may say something
-    count: int
+    width: int  # of the header
 
     def fit(self, row: Sequence[str]) -> bool:
         """Whether a row bears the header out; a title such as `Puzzle,,,` has a grid below it."""
         if len(self.puzzle) > 1:
             return len(row) >= len(self.puzzle)
         field = plain("".join(row[self.puzzle[0] :][:1])).strip()
-        if len(words := field.split()) >= 16 and all(map(is_cell, words)):
+        words = field.split()
+        if len(words) >= 16 and all(map(is_cell, words)):
             return True
         is_cells = len(field) >= 16 and looks_like_cells(field)
         return is_cells or bool(SCIENTIFIC.fullmatch(field)) or is_whole_link(field)
@@ -63,12 +64,14 @@ class Columns(NamedTuple):
         if len(row) <= max(self.puzzle):
             raise InputError(f"this row ends before the puzzle's column, after field {len(row)}")
         rest = {name: _unguarded(row[i]) for i, name in self.others.items() if i < len(row)}
-        for i in range(self.count, len(row)):
+        for i in range(self.width, len(row)):
             rest[str(i + 1)] = _unguarded(row[i])
+        value, solution = _cells(row, self.puzzle), _cells(row, self.solution)
+        if not rest:
+            return entry(value, solution, rest, hints)
         link = find_name(tuple(rest), _LINK_NAMES)
         if link and is_whole_link(str(rest[link])):
             return credited(one_puzzle(rest[link], hints), rest)
-        value, solution = _cells(row, self.puzzle), _cells(row, self.solution)
         return credited(entry(value, solution, rest, hints, "column"), rest)
 
 
@@ -120,8 +123,9 @@ def _a_column_each(names: tuple[str, ...]) -> tuple[list[int], list[int]]:
 
 def _cells(row: Sequence[Any], columns: Sequence[int]) -> Any:
     """One field, or a list of them where each holds a cell."""
-    cells = [row[i] for i in columns if i < len(row)]
-    return cells[0] if len(cells) == len(columns) == 1 else cells
+    if len(columns) == 1 and columns[0] < len(row):
+        return row[columns[0]]
+    return [row[i] for i in columns if i < len(row)]
 
 
 def _fields(text: str, delimiter: str) -> list[str]:

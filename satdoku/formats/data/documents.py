@@ -99,15 +99,15 @@ def _starts_anew(pending: list[str], text: str) -> bool:
 
 
 def read_structured(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
-    scanner, count = _Scanner(hints), 0
+    scanner, has_entry = _Scanner(hints), False
     for number, raw in lines:
         for record in scanner.feed(number, raw if '"' in raw else plain(raw)):
-            count += not isinstance(record.content, StrayLines)
+            has_entry |= not isinstance(record.content, StrayLines)
             yield record
     yield from unread_lines(scanner.above)
     if scanner.depth:
         yield scanner.unclosed()
-    elif not count:
+    elif not has_entry:
         yield failure(1, f"no list in this text is a grid; {HOW_TO_WRITE}")
 
 
@@ -182,7 +182,8 @@ class _Scanner:
         yield from found
 
     def _between(self, number: int, text: str) -> Iterator[Record]:
-        if len(cells := "".join(text.split()[:100])) >= 16 and looks_like_cells(cells[:36]):
+        cells = "".join(text.split()[:100])
+        if len(cells) >= 16 and looks_like_cells(cells[:36]):
             yield attempt(number, read_line, text, self.hints)
         else:
             if words := _words(number, text):

@@ -119,10 +119,12 @@ def entry(value: Any, solution: Any, rest: Fields, hints: Hints, noun: str = "fi
 def _with_fields(value: Any, rest: Fields, hints: Hints) -> Record:
     """The puzzle with the candidates, regions, cages and title that it takes out of `rest`."""
     title, board = _take(rest, TITLE_NAMES), _take(rest, MAP_NAMES, map_from)
+    caged = _take(rest, ("cages",), lambda field: field if cages.cages_in(field) else None)
+    _refuse_rules(rest, hints)
     if isinstance(rest.get("candidates"), list):
         record = _with_givens(one_puzzle(rest.pop("candidates"), hints), value, hints)
-    elif value is None and (listed := _cages_of(rest)):  # then the cages show the size
-        record = Record(Puzzle(hints.board(hints.size or cages.size_of(listed))))
+    elif value is None and caged:  # then the cages show the size
+        record = Record(Puzzle(hints.board(hints.size or cages.size_of(cages.cages_in(caged)))))
     else:
         record = one_puzzle(value, hints)
     puzzle = record.puzzle
@@ -130,9 +132,9 @@ def _with_fields(value: Any, rest: Fields, hints: Hints) -> Record:
         if board.size != puzzle.size or not (puzzle.board.is_standard or puzzle.board == board):
             raise InputError("the map of regions beside this puzzle does not fit it")
         record = record._replace(content=on_board(puzzle, board))
-    if listed := _take(rest, ("cages",), lambda field: cages.cages_in(field, puzzle.size)):
+    if caged:
+        listed = cages.cages_in(caged, puzzle.size)
         record = cages.killer(record, listed, cages.base_of(listed, puzzle.size))
-    _refuse_rules(rest, hints)
     return record if title in (None, "", [], {}) else record.with_details(title=str(title))
 
 
@@ -181,7 +183,8 @@ def _from_object(data: Fields, hints: Hints, line: int, title: str) -> Iterator[
     value, solution = _take(rest, PUZZLE_NAMES), _take(rest, SOLUTION_NAMES)
     title = _take(rest, TITLE_NAMES) or title
     if list(data)[:2] == ["status", "puzzle"] and isinstance(value, list):
-        rest = {}  # satdoku printed this answer, and its other fields speak of the search
+        # satdoku printed this answer, or a service did. Its other fields speak of the search.
+        rest = {key: rest[key] for key in rest if _letters(key) in (*MAP_NAMES, "cages")}
     if isinstance(data.get("definition"), dict):
         record = attempt(line, native.record_from, data["definition"], hints)
         yield record.with_unread(unread_fields(rest, ["definition", "candidates"]))
@@ -197,12 +200,10 @@ def _from_object(data: Fields, hints: Hints, line: int, title: str) -> Iterator[
 def _is_one(value: Any, rest: Fields, hints: Hints) -> bool:
     """Whether an object is one puzzle. Candidates or cages make one without givens."""
     if value is None:
-        return isinstance(rest.get("candidates"), list) or bool(_cages_of(rest))
+        return isinstance(rest.get("candidates"), list) or bool(
+            _take(dict(rest), ("cages",), cages.cages_in)
+        )
     return not isinstance(value, dict) and not is_many(value, hints)
-
-
-def _cages_of(fields: Fields) -> list[cages.Listed]:
-    return cages.cages_in(_take(dict(fields), ("cages",)))
 
 
 def _nested(inner: Fields, rest: Fields, hints: Hints, line: int) -> Iterator[Record]:
@@ -288,6 +289,6 @@ def records_in(value: Any, hints: Hints, line: int, title: str = "") -> Iterator
     else:
         for number, item in enumerate(value, 1):
             for record in records_in(item, hints, line):
-                if isinstance(error := record.content, InputError):
-                    record = failure(line, f"item {number}: {error.cause}")
+                if isinstance(record.content, InputError):
+                    record = failure(line, f"item {number}: {record.content.cause}")
                 yield record

@@ -196,7 +196,8 @@ def read_xlsx(stream: IO[bytes], hints: Hints) -> Iterator[Record]:
         notes = [Unread("block", f"the sheet {sheet.title!r}") for sheet in others]
         for sheet in chosen:
             for record in _read_sheet(sheet, hints, lambda title: book(False)[title]):
-                if isinstance(bad := record.content, InputError):
+                bad = record.content
+                if isinstance(bad, InputError):
                     cause = f"in sheet {sheet.title!r}: {bad.cause}"
                     yield Record(InputError(cause, line=bad.line), record.line)
                 else:

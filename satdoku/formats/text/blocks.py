@@ -156,9 +156,10 @@ class _Cutter:
             return list(self.embedded([(row.line, row.raw)], self.hints))
         if len(row.raw) < 14 and self.hints.format != "line" and "E" not in row.raw.upper():
             return []
-        if len(row.raw) > MAX_SIZE and len(labels := labels_in(row.raw)) > MAX_SIZE:
-            if record := map_record(row.line, labels, self.hints):
-                return [record]
+        labels = labels_in(row.raw) if len(row.raw) > MAX_SIZE else ""
+        record = map_record(row.line, labels, self.hints) if len(labels) > MAX_SIZE else None
+        if record:
+            return [record]
         if self.hints.format == "grid" or row.filler is not None or is_border(row.text):
             return []
         record = self._one_line(row)

@@ -49,7 +49,7 @@ def with_cages(puzzle: Puzzle, cages: Iterable[Listed], base: int = 0) -> Puzzle
     return puzzle.with_rules(rules)
 
 
-def killer(record: Record, cages: Iterable[Listed], base: int = 0) -> Record:
+def killer(record: Record, cages: Iterable[Listed], base: int) -> Record:
     """The record with these cages. They nearly always cover the board, so a small gap is a doubt."""
     puzzle = with_cages(record.puzzle, cages, base)
     caged = {cell for rule in puzzle.rules for cell in getattr(rule, "cells", ())}

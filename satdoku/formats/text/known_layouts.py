@@ -97,7 +97,8 @@ def known() -> dict[str, Overlap]:
 
 def layout_name(text: str) -> str:
     """A layout as the user wrote it, in its one spelling."""
-    if _CORNERS.fullmatch(text := text.strip().lower()):
+    text = text.strip().lower()
+    if _CORNERS.fullmatch(text):
         return " ".join(re.findall("r[0-9]+c[0-9]+", text))
     spellings = {name.replace("-", ""): name for name in (*ONE_GRID, *known())}
     if name := spellings.get(re.sub("[-_ ]", "", text)):

@@ -47,7 +47,8 @@ _DIGITS = {size: set(map(str, range(1, size + 1))) for size in (4, 6, 8, 9, 16, 
 
 def _fields(text: str) -> list[str]:
     """A row's cells between commas or the like, so that an empty one counts; or else its words."""
-    if text.count(delimiter := delimiter_of(text, bars=False)) >= 3:
+    delimiter = delimiter_of(text, bars=False)
+    if text.count(delimiter) >= 3:
         return [field.strip(" \"'[]") for field in text.split(delimiter)]
     if _TABLE_ROW.fullmatch(text):
         return [field.strip() for field in text.split("|")[1:-1]]

@@ -165,7 +165,8 @@ def _copies(corners: Sequence[Place], grids: Sequence[Puzzle]) -> dict[Place, li
 
 def _is_a_grid(record: Record, size: int) -> bool:
     """One that cannot be read still takes its place, so that the next puzzle starts aright."""
-    if isinstance(puzzle := record.content, InputError):
+    puzzle = record.content
+    if isinstance(puzzle, InputError):
         return True
     is_bare = not (puzzle.rules or puzzle.candidates)
     return is_bare and puzzle.size == size and puzzle.board.is_classic and bool(puzzle.board.box)

@@ -65,7 +65,8 @@ def map_in(record: Record) -> Record:
     """The record, marked as a map if its digits draw one. A map with a slip is named as that."""
     puzzle = record.content
     if isinstance(puzzle, Puzzle) and puzzle.is_plain and not (record.regions or record.following):
-        if may_be_map(digits := puzzle.givens.digits, puzzle.size):
+        digits = puzzle.givens.digits
+        if may_be_map(digits, puzzle.size):
             if board := region_map(list(map(str, digits))):
                 return record._replace(regions=board)
             if slip := _slip(digits, puzzle.size):
@@ -97,7 +98,8 @@ def on_board(puzzle: Puzzle, board: Board) -> Puzzle:
 
 def labels_in(text: str) -> Sequence[str]:
     words = _GAPS.sub(" ", without_box_drawing(text[: 4 * MAX_SIZE**2])).split()
-    if not (joined := "".join(words)).isalnum():
+    joined = "".join(words)
+    if not joined.isalnum():
         return ""
     if len(words) >= SIZES[0] and max(map(len, words)) <= 2:
         return words

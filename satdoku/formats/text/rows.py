@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -48,6 +48,12 @@ Cells = list[tuple[str, int]]  # each cell's symbol and column
 Reading = Callable[[str], Cells | None]
 
 
+@lru_cache(maxsize=4096)  # each reading of a block asks again
+def _filler(text: str) -> str | None:
+    used = set(text.translate(_SPACERS)) - {" "}
+    return "".join(used) if len(used) <= 1 and used <= set("-_*") else None
+
+
 class Row(NamedTuple):
     """A line of a block. It has cells once it is `cut`."""
 
@@ -65,8 +71,8 @@ class Row(NamedTuple):
         for reading in readings:
             if found := reading(self.text):
                 cells, columns = zip(*found, strict=True)
-                return self._replace(cells=cells, columns=columns)
-        return self._replace(cells=(), columns=())
+                return Row(*self[:-2], cells, columns)
+        return Row(*self[:-2])
 
     def part(self, start: int, stop: int | None = None) -> Row:
         return self._replace(cells=self.cells[start:stop], columns=self.columns[start:stop])
@@ -74,8 +80,7 @@ class Row(NamedTuple):
     @property
     def filler(self) -> str | None:
         """What the row is made of, if it could as well be a border or padding as a blank row."""
-        used = set(self.text.translate(_SPACERS)) - {" "}
-        return "".join(used) if len(used) <= 1 and used <= set("-_*") else None
+        return _filler(self.text)
 
 
 def width_of(rows: Iterable[Row]) -> int:
@@ -141,6 +146,8 @@ def is_row(text: str) -> bool:
 def delimited(text: str) -> Cells | None:
     """Fields between commas, semicolons, tabs or bars; an empty one is a blank."""
     delimiter, start = delimiter_of(text), 0
+    if delimiter not in text:
+        return None
     if delimiter == "|" and text.lstrip().startswith("|"):
         start = text.index("|") + 1
         text = text[start:].rstrip().removesuffix("|")
@@ -160,7 +167,7 @@ def spaced(text: str) -> Cells | None:
 
 def _mostly_cells(cells: Cells) -> bool:
     def fits(word: str) -> bool:
-        if len(word) <= 2 and is_cell(word):
+        if len(word) <= 1 or (len(word) == 2 and is_cell(word)):
             return True
         return word.endswith(".0") or (len(cells) <= 36 and is_candidate_list(word, len(cells)))
 
