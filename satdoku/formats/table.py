@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from satdoku.errors import OptionError
 from satdoku.formats.editors.detect import is_iss, is_killer_in_rows, is_link, is_lone_address
 from satdoku.formats.record import Record
-from satdoku.formats.text import writing as text
 
 
 class Format(NamedTuple):
@@ -62,6 +61,7 @@ def is_toml(line: str, first: bool) -> bool:
 _XML_HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<opensudoku>\n  <name>satdoku</name>'
 _structured = late("data.documents", "read_structured")
 _text = partial(late("text.reader", "read_text"), embedded=_structured)
+_plain = partial(late, "writing")
 _json, _row = late("native", "json_entry"), late("data.data_sets", "data_row")
 _triples, _to_triples = late("triples", "read"), late("triples", "write")
 _link = late("editors.fpuzzles.writing", "to_link")
@@ -72,15 +72,15 @@ _data_set = partial(Format, read=late("detect", "read_data_set"), has_solutions=
 
 #: Where two formats recognise the same line, the earlier one reads it.
 TABLE = (
-    Format("line", _text, text.line, ["txt"]),
-    Format("grid", _text, text.grid, between="\n\n"),
+    Format("line", _text, _plain("as_line"), ["txt"]),
+    Format("grid", _text, _plain("as_grid"), between="\n\n"),
     Format("board", "grid"),
-    Format("candidates", _text, text.candidates, between="\n\n"),
-    _classic("pencilmarks", "line", text.pencil_marks),
-    _classic("sdk", "grid", text.sudocue, between=None),
-    _classic("sdm", "line", partial(text.plain, blank="0", between="")),
-    _classic("sdx", "candidates", text.candidates, between=None),
-    _classic("ss", "grid", text.simple_sudoku, between=None),
+    Format("candidates", _text, _plain("as_candidates"), between="\n\n"),
+    _classic("pencilmarks", "line", _plain("as_pencil_marks")),
+    _classic("sdk", "grid", _plain("as_sdk"), between=None),
+    _classic("sdm", "line", partial(_plain("as_rows"), blank="0", between="")),
+    _classic("sdx", "candidates", _plain("as_candidates"), between=None),
+    _classic("ss", "grid", _plain("as_ss"), between=None),
     _classic("opensudoku", late("opensudoku", "read"), late("opensudoku", "write"), ["xml"],
              _sign("<", "opensudoku"), head=_XML_HEAD, tail="</opensudoku>"),
     Format("xml", "opensudoku"),
@@ -106,7 +106,7 @@ TABLE = (
     _solved("jsonl", "json", _json),
     _data_set("csv", write=partial(_row, ","), head="title,puzzle,solution"),
     _data_set("tsv", write=partial(_row, "\t"), head="title\tpuzzle\tsolution"),
-    Format("csv-grid", "grid", partial(text.plain, joint=",", blank="0"), between="\n\n"),
+    Format("csv-grid", "grid", partial(_plain("as_rows"), joint=",", blank="0"), between="\n\n"),
     Format("triples", _triples, _to_triples, recognise_head=late("triples", "recognise"),
            between=None),
     Format("triples0", _triples),

@@ -9,11 +9,11 @@ from satdoku.formats.editors.fpuzzles.extras import extra_names, extras_of
 from satdoku.formats.native import to_json
 from satdoku.formats.reading import text_records
 from satdoku.formats.record import Hints
-from satdoku.formats.symbols import ZERO_BASED, grid_line, tidied
+from satdoku.formats.symbols import ZERO_BASED, grid_line, rows_of, symbols_of, tidied, title_in
 from satdoku.formats.table import WRITERS as WRITERS
 from satdoku.formats.table import named
 from satdoku.model.board import SIZES, Board
-from satdoku.model.cell import listed_in_words, span
+from satdoku.model.cell import digits_of, listed_in_words, span
 from satdoku.model.drawings import Drawing
 from satdoku.model.grid import Grid
 from satdoku.model.marks import Shade
@@ -21,6 +21,40 @@ from satdoku.model.primitives import Hidden, Table
 from satdoku.model.puzzle import Puzzle, details_of, require_board
 from satdoku.model.rule import Rule, in_brief
 from satdoku.rules.data.rules import rule_data
+
+
+def as_line(puzzle: Puzzle) -> str:
+    return grid_line(puzzle.givens, puzzle) + title_in(" # {}", puzzle)
+
+
+def as_rows(puzzle: Puzzle, joint: str = "", blank: str = ".", between: str = "\n") -> str:
+    return between.join(rows_of(symbols_of(puzzle.givens.digits, "", blank), joint))
+
+
+def as_grid(puzzle: Puzzle) -> str:
+    joint = "" if puzzle.size <= 9 or puzzle.alphabet else " "
+    rows = rows_of(symbols_of(puzzle.givens.digits, puzzle.alphabet), joint)
+    return title_in("# {}\n", puzzle) + "\n".join(rows)
+
+
+def as_sdk(puzzle: Puzzle) -> str:
+    return title_in("#D{}\n", puzzle) + as_rows(puzzle)
+
+
+def as_ss(puzzle: Puzzle) -> str:
+    rows = [f"{row[:3]}|{row[3:6]}|{row[6:]}" for row in as_rows(puzzle).split()]
+    return "\n-----------\n".join("\n".join(rows[top : top + 3]) for top in (0, 3, 6))
+
+
+def as_candidates(puzzle: Puzzle) -> str:
+    joint = "" if puzzle.size <= 9 else "/"
+    cells = [joint.join(map(str, digits_of(mask))) for mask in puzzle.domains()]
+    return "\n".join(rows_of(cells, " "))
+
+
+def as_pencil_marks(puzzle: Puzzle) -> str:
+    masks = puzzle.domains()
+    return "".join(str(d) if mask >> d & 1 else "." for mask in masks for d in range(1, 10))
 
 
 def _names(puzzle: Puzzle) -> list[str]:
