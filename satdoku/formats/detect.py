@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain, islice, product
+from itertools import chain, islice
 from typing import IO, TYPE_CHECKING
 
 from satdoku.errors import InputError
@@ -24,10 +24,6 @@ if TYPE_CHECKING:
 
 _CELLS = re.compile(r"[0-9.\s]*")
 _LINE = table.FORMATS["line"]
-_NO_PUZZLES = {
-    "version https://git-lfs": "this is a Git LFS pointer, not the data; run `git lfs pull`",
-    "p cnf ": "this is a DIMACS formula, not a puzzle; see `satdoku audit`",
-}
 _header_in = table.late("data.data_sets", "header_in")
 _read_table: Callable[..., Iterator[Record]] = table.late("data.data_sets", "read_dataset")
 
@@ -77,6 +73,8 @@ def _sniffed(lines: Iterator[Line], hints: Hints, by_line: bool = True) -> Itera
         text = plain(raw[: 1 << 16])
         if not text.strip():
             continue
+        if not texts and text.startswith("version https://git-lfs"):
+            raise InputError("this is a Git LFS pointer, not the data; run `git lfs pull`", line=1)
         texts.append(text)
         if is_comment(text):
             continue
@@ -101,9 +99,11 @@ def _by_head(head: list[Line], texts: list[str], header: "Header | None") -> tab
     for form in table.TABLE:
         if form.recognise_head and form.recognise_head(texts):
             return form
-    for (number, text), (start, cause) in product(head, _NO_PUZZLES.items()):
-        if text.startswith(start):
-            raise InputError(cause, line=number)
+    for number, text in head:
+        if text.startswith("p cnf "):
+            raise InputError(
+                "this is a DIMACS formula, not a puzzle; see `satdoku audit`", line=number
+            )
     return _LINE
 
 

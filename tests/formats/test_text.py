@@ -15,6 +15,7 @@ SPACED = "\n".join(" ".join(row) for row in WIKI_ROWS)
 BANDS = "\n\n".join("\n".join(WIKI_ROWS[i : i + 3]) for i in (0, 3, 6))
 DRAWN = satdoku.show(satdoku.parse(WIKI))
 CSV = "\n".join(",".join(row) for row in WIKI_ROWS)
+LONG_ROW = "\n".join(r.replace("195...", "195...4").replace(".", " ").rstrip() for r in WIKI_ROWS)
 
 
 def contents(text, **hints):
@@ -107,6 +108,7 @@ def test_no_row_and_no_grid_borrows_from_the_next(form, between):
         (f"{ZEROS[:40]},{SOLVED}", "wrong length: 40 cells"),
         (f"{WIKI} {WIKI}", "two puzzles on this line"),
         ("4.3E+80,8.64E+80", "spreadsheet"),
+        (LONG_ROW, "has 10 cells"),
         ("123456789" * 80, "wrong length: 720 cells"),
         ("1" * 1369, "no board has 1369 cells"),
         (CSV.replace("5", "#DIV/0!", 1), "line 1, column 1: '#DIV/0!' is not"),

@@ -85,7 +85,7 @@ def mapped_cages(labels: Sequence[Hashable], totals: Mapping[Cell, int]) -> list
 
 def labelled_cages(labels: Sequence[Hashable], totals: Mapping[str, int]) -> list[Listed]:
     groups = groups_in(labels)
-    for label in groups.keys() ^ totals.keys():
+    for label in sorted(groups.keys() ^ totals.keys()):
         fault = "has no total" if label in groups else "has a total, but is not on the map"
         raise InputError(f"the cage {label!r:.20} {fault}")
     return [Listed(totals[label], cells) for label, cells in groups.items()]

@@ -111,8 +111,9 @@ def _padded(rows: list[Row]) -> Iterator[Row]:
     size, stripped = len(rows), not any(row.text.endswith(" ") for row in rows)
     for row in rows:
         if stripped and (row.cells or not row.text.strip()):
+            missing = size - len(row.cells)
             row = row._replace(
-                cells=(*row.cells, *[""] * size), columns=(*row.columns, *[0] * size)
+                cells=(*row.cells, *[""] * missing), columns=(*row.columns, *[0] * missing)
             )
         yield row if any(row.cells[size:]) else row.part(0, size)
 
