@@ -243,6 +243,8 @@ def test_a_stored_puzzle_of_version_1():
         json.dumps({"puzzle": WIKI, "antiknight": True}),
         json.dumps({"puzzle": WIKI, "box_width": 3}),
         f"puzzle,regions\n{WIKI},x",
+        f"puzzle,regions\n{WIKI},",
+        f"puzzle,regions\n{WIKI}",
         "\n".join(["2024-1-15", *WIKI_ROWS[:8]]),
         GRID.replace(".98....6.", ".98...6. 3"),
     ],

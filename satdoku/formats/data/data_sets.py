@@ -63,7 +63,9 @@ class Columns(NamedTuple):
     def record(self, row: Sequence[Any], hints: Hints) -> Record:
         if len(row) <= max(self.puzzle):
             raise InputError(f"this row ends before the puzzle's column, after field {len(row)}")
-        rest = {name: _unguarded(row[i]) for i, name in self.others.items() if i < len(row)}
+        rest = {
+            name: _unguarded(row[i]) if i < len(row) else None for i, name in self.others.items()
+        }
         for i in range(self.width, len(row)):
             rest[str(i + 1)] = _unguarded(row[i])
         value, solution = _cells(row, self.puzzle), _cells(row, self.solution)

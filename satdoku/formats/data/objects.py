@@ -76,10 +76,17 @@ def _take(fields: Fields, wanted: tuple[str, ...], read: Callable[[Any], Any] | 
     return found
 
 
-def _refuse_rules(fields: Fields, hints: Hints) -> None:
-    """Beside a field that holds a rule as data, a puzzle cannot be read as a classic one."""
+def _refuse_rules(fields: Fields, hints: Hints, noun: str = "field") -> None:
+    """Beside a field that holds a rule as data, a puzzle cannot be read as a classic one.
+
+    A column counts even where it is empty, since its row may have been cut short.
+    """
     for name, value in fields.items():
-        if not value or says_nothing(name, value) or is_rules_text(name, value):
+        if (
+            (not value and noun == "field")
+            or says_nothing(name, value)
+            or is_rules_text(name, value)
+        ):
             continue
         if _BOX_NAME.fullmatch(_letters(name)) and not hints.box:
             raise InputError(f"the field {name!r:.30} is not read; pass --box RxC")
@@ -110,17 +117,17 @@ def one_puzzle(value: Any, hints: Hints) -> Record:
 
 def entry(value: Any, solution: Any, rest: Fields, hints: Hints, noun: str = "field") -> Record:
     """A puzzle with its solution and the other fields beside it, which are used or are unread."""
-    record = _with_fields(value, rest, hints) if rest else one_puzzle(value, hints)
+    record = _with_fields(value, rest, hints, noun) if rest else one_puzzle(value, hints)
     if solution not in (None, "", []):
         record = _with_solution(record, solution)
     return record.with_unread(unread_fields(rest, noun=noun)) if rest else record
 
 
-def _with_fields(value: Any, rest: Fields, hints: Hints) -> Record:
+def _with_fields(value: Any, rest: Fields, hints: Hints, noun: str) -> Record:
     """The puzzle with the candidates, regions, cages and title that it takes out of `rest`."""
     title, board = _take(rest, TITLE_NAMES), _take(rest, MAP_NAMES, map_from)
     caged = _take(rest, ("cages",), lambda field: field if cages.cages_in(field) else None)
-    _refuse_rules(rest, hints)
+    _refuse_rules(rest, hints, noun)
     if isinstance(rest.get("candidates"), list):
         record = _with_givens(one_puzzle(rest.pop("candidates"), hints), value, hints)
     elif value is None and caged:  # then the cages show the size
