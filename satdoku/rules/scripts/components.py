@@ -238,7 +238,7 @@ def _not_between(board: Board, ends: Cells, cells: Cells) -> Made:
     yield _fold(board, ends + cells, (), step, bool, "no later digit lies between the first two")
 
 
-def sandwich(board: Board, total: int, crusts: Digits, cells: Cells) -> Made:
+def _sandwich(board: Board, total: int, crusts: Digits, cells: Cells) -> Made:
     def step(state: tuple[frozenset[int], int], digit: int) -> Any:
         awaited, filling = state
         if digit in crusts:
@@ -259,7 +259,7 @@ def _skyscraper(board: Board, amount: int, cells: Cells) -> Made:
     yield _fold(board, cells, (0, 0), step, lambda state: state[1] == amount, words)
 
 
-def x_sum(board: Board, total: int, counter: Cell, cells: Cells) -> Made:
+def _x_sum(board: Board, total: int, counter: Cell, cells: Cells) -> Made:
     counts = (x for x in board.digits if x <= len(cells))
     return _either(
         [*_only((counter,), [x], board), *_sum(board, (total,), cells[:x])] for x in counts
@@ -327,7 +327,7 @@ COMPONENTS: dict[str, tuple[str, Callable[..., Made]]] = {
     "SameDigit": ("C", _on(lambda cells: rules.Clone(cells[:-1], cells[1:]))),
     "SameGroup": ("DC", lambda board, sets, cells: _either(_only(cells, own, board) for own in sets)),
     "SameSum": ("T", _same_sum),
-    "SandwichSum": ("nNC", sandwich),
+    "SandwichSum": ("nNC", _sandwich),
     "SelfCounting": ("C", _on(rules.CountingCircles, 1)),
     "Sequence": ("C", _on(rules.SequenceLine, 3)),
     "Skyscraper": ("nC", _skyscraper),
@@ -335,7 +335,7 @@ COMPONENTS: dict[str, tuple[str, Callable[..., Made]]] = {
     "WeakLink": ("CNCN", _weak_links),
     "WeakLinks": ("CdCd", _weak_links),
     "WeightedSum": ("NW", lambda board, totals, terms: _either([_weighted(terms, n)] for n in totals)),
-    "XSum": ("ncC", x_sum),
+    "XSum": ("ncC", _x_sum),
 }
 # fmt: on
 COMPONENTS |= {"LessThan": COMPONENTS["GreaterThan"], "AsymmetricalPair": COMPONENTS["Pair"]}

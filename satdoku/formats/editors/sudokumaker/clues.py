@@ -15,7 +15,6 @@ from satdoku.model.cell import Cell, listed_in_words, pieces_of
 from satdoku.model.rule import Rule
 from satdoku.rules.base import in_one_unit, require
 from satdoku.rules.outside import DIRECTIONS, Outside
-from satdoku.rules.scripts.components import sandwich, x_sum
 
 Cells = tuple[Cell, ...]
 
@@ -150,6 +149,29 @@ def negative_rules(listed: Sequence[Dots], others: Sequence[Rule], board: Board)
             yield _spelled_out(bar, tuple(sorted(exempt)))
 
 
+# A script's components have rules like the next two, but stored puzzle ids hash this spelling.
+def _sandwich(cells: Cells, total: int, board: Board) -> Rule:
+    """For a line that need not hold each digit once. Its crusts are still the board's extremes."""
+    low, *filling, high = board.digits
+    moves = [("before", low, f"0 until {high}"), ("before", high, f"0 until {low}")]
+    moves += [(state, digit, state) for state in ("before", "after") for digit in filling]
+    for crust in low, high:
+        moves.append((f"{total} until {crust}", crust, "after"))
+        for so_far in range(min(total, high * len(cells)) + 1):
+            moves += [
+                (f"{so_far} until {crust}", digit, f"{so_far + digit} until {crust}")
+                for digit in filling
+            ]
+    meaning = f"The line has one {low} and one {high}, and the digits between add up to {total}."
+    return rules.StateMachine(cells, moves, "after", meaning=meaning)  # type: ignore[arg-type]
+
+
+def _x_sum(cells: Cells, total: int, board: Board) -> Rule:
+    counts = (x for x in board.digits if 1 <= x <= len(cells))
+    ways = ((rules.Candidates(cells[:1], (x,)), rules.Sum(cells[:x], total)) for x in counts)
+    return rules.Either(tuple(map(rules.AllOf, ways)))
+
+
 def outside_clue(
     kind: type[Outside], outer: int, diagonal: int, value: int, board: Board
 ) -> Iterable[Rule]:
@@ -167,9 +189,8 @@ def outside_clue(
         rule = rules.LittleKiller(clue, value, {s: n for n, s in DIRECTIONS.items()}[down, right])
         return [rule if rule.scope(board) == cells else rules.Sum(cells, value)]
     if kind is rules.Sandwich and len(digits) > 1:
-        if len(cells) == len(digits) and in_one_unit(board, cells):
-            return [kind(clue, value)]
-        return sandwich(board, value, (digits[0], digits[-1]), cells)  # the board's own extremes
+        is_house = len(cells) == len(digits) and in_one_unit(board, cells)
+        return [kind(clue, value) if is_house else _sandwich(cells, value, board)]
     if kind is rules.XSum and value == 0 and 0 in digits:
         return [rules.Candidates(cells[:1], (0,))]
     if not diagonal and kind(clue, value).scope(board) == cells:
@@ -178,4 +199,4 @@ def outside_clue(
         kind is rules.XSum,
         f"the clue at {clue} looks across several `areas`, which is not supported",
     )
-    return x_sum(board, value, cells[0], cells)
+    return [_x_sum(cells, value, board)]
