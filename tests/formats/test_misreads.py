@@ -37,6 +37,16 @@ def test_a_field_that_is_no_map_is_refused():
             satdoku.parse(json.dumps({"puzzle": LINE, "regions": labels}))
 
 
+@pytest.mark.parametrize(
+    "field", [{"thermos": [[0, 1]]}, {"antiknight": True}, {"box_width": 4}, {"rules": "Diagonal."}]
+)
+def test_a_status_hides_no_rule(field):
+    plain = {"puzzle": GRID.split(), **field}
+    without, (record,) = read(json.dumps(plain))[0], read(json.dumps({"status": "ok", **plain}))
+    assert str(record.content) == str(without.content)
+    assert isinstance(record.content, InputError) or record.puzzle.unread
+
+
 @pytest.mark.parametrize("joint", ["\n", ""])
 def test_a_map_with_a_typo_is_named(joint):
     labels = joint.join((MAPS["from 1"][:-1] + "8").split())

@@ -191,7 +191,7 @@ def _from_object(data: Fields, hints: Hints, line: int, title: str) -> Iterator[
     title = _take(rest, TITLE_NAMES) or title
     if list(data)[:2] == ["status", "puzzle"] and isinstance(value, list):
         # satdoku printed this answer, or a service did. Its other fields speak of the search.
-        rest = {key: rest[key] for key in rest if _letters(key) in (*MAP_NAMES, "cages")}
+        rest = {key: item for key, item in rest.items() if _is_of_the_puzzle(key, item)}
     if isinstance(data.get("definition"), dict):
         record = attempt(line, native.record_from, data["definition"], hints)
         yield record.with_unread(unread_fields(rest, ["definition", "candidates"]))
@@ -202,6 +202,13 @@ def _from_object(data: Fields, hints: Hints, line: int, title: str) -> Iterator[
     else:
         inner = {key: item for key, item in data.items() if _holds_cells(item)}
         yield from _nested(inner, rest, hints, line)
+
+
+def _is_of_the_puzzle(name: str, value: Any) -> bool:
+    if name == "rules" and isinstance(value, list):  # `diagnose` lists those of a conflict
+        return False
+    simple = _letters(name)
+    return simple in MAP_NAMES or any(kind.fullmatch(simple) for kind in (_RULE_NAME, _BOX_NAME))
 
 
 def _is_one(value: Any, rest: Fields, hints: Hints) -> bool:
