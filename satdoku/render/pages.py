@@ -8,7 +8,7 @@ from typing import Any
 from satdoku.arguments import PuzzleLike, to_puzzle, to_puzzles
 from satdoku.errors import OptionError, SatdokuError, SatdokuWarning
 from satdoku.explanations.steps import rate
-from satdoku.files.writing import PathLike, write_whole
+from satdoku.files.writing import PathLike, format_ending, write_whole
 from satdoku.formats.writing import refuse_losing
 from satdoku.model.checker import check
 from satdoku.model.grid import Grid
@@ -38,7 +38,7 @@ _SECONDS_TO_CHECK = 10  # whether a grid that the caller gives is the only solut
 
 
 def ending_of(path: PathLike, *choices: str) -> str:
-    ending = os.path.splitext(path)[1][1:].lower() if isinstance(path, str | os.PathLike) else ""
+    ending = format_ending(path) if isinstance(path, str | os.PathLike) else ""
     if ending not in choices:
         raise OptionError(f"{path!s:.200}: the file's name must end in .{' or .'.join(choices)}")
     return ending

@@ -96,6 +96,11 @@ def test_the_setters_text_stays_text(tmp_path):
     assert "<script" not in "".join(boards_in(page))
 
 
+def test_a_page_may_be_gzipped(tmp_path):
+    assert run("explain", SMALL, "-o", tmp_path / "a.html.gz").exit_code == 0
+    assert gzip.decompress((tmp_path / "a.html.gz").read_bytes()).startswith(b"<!doctype html>")
+
+
 def test_other_endings_get_text_or_an_error(tmp_path):
     run("explain", SMALL, "-o", tmp_path / "a.txt")
     assert (tmp_path / "a.txt").read_text() == run("explain", SMALL).stdout
