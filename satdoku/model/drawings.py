@@ -75,5 +75,8 @@ class Fog:
         triggers = tuple((to_cells(cells), to_cells(lit)) for cells, lit in self.triggers)
         vars(self).update(lit=tuple(sorted(set(to_cells(self.lit)))), triggers=triggers)
 
+    def named_cells(self) -> list[Cell]:
+        return [*self.lit, *(cell for cells, lit in self.triggers for cell in cells + lit)]
+
     def hidden(self, board: Board) -> set[Cell]:
         return set(board.cells) - set(self.lit)

@@ -118,7 +118,7 @@ class Puzzle(Displayable):
             self.__dict__.update(stored=stored, fog=fog, extras=extras)
             self.__dict__.update(drawings=tuple(drawings), unread=tuple(unread))
             check_drawings(self.drawings, board)
-            board.indices(fog.lit if fog else ())
+            board.indices(fog.named_cells() if fog else ())
             self.__dict__.update(unread=_all_unread(self))
 
     @property

@@ -98,6 +98,16 @@ def test_a_cage_lifts_as_much_fog_as_in_sudokupad(value, lit):
     assert satdoku.parse(json.dumps(data)).fog == Fog(lit)
 
 
+def test_a_trigger_keeps_to_the_board():
+    trigger = {"trigger": {"cell": "r1c1"}, "effect": {"cells": "r1c2r9c9"}}
+    data = {"size": 4, "grid": [[{}] * 4] * 4, "triggereffect": [trigger]}
+    assert satdoku.parse(json.dumps(data)).fog == Fog((), (("r1c1", "r1c2"),))
+    for cells, lit in ("r9c9", "r1c1"), ("r1c1", "r9c9"):
+        fog = {"triggers": [{"cells": cells, "lit": lit}]}
+        with pytest.raises(InputError, match="r9c9"):
+            satdoku.parse(json.dumps({"satdoku": 2, "size": 4, "fog": fog}))
+
+
 def test_a_links_text_names_no_cell_under_fog():
     with pytest.raises(OptionError, match="under the fog"):
         satdoku.convert(

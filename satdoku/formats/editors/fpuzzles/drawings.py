@@ -129,7 +129,11 @@ def fog_in(data: dict[str, Any], board: Board) -> Fog | None:
         else:
             lit += cells
     lit += (lamp.moved(*step) for lamp in lamps for step in product((-1, 0, 1), repeat=2))
-    return Fog(tuple(cell for cell in lit if cell in board), fog_triggers(triggers))
+
+    def on_board(cells: Iterable[Cell]) -> tuple[Cell, ...]:
+        return tuple(cell for cell in cells if cell in board)
+
+    return Fog(on_board(lit), tuple((on_board(a), on_board(b)) for a, b in fog_triggers(triggers)))
 
 
 def _cells_at(point: Point) -> list[str]:
