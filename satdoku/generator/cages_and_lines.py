@@ -129,10 +129,8 @@ class _Sheet:
             cell = last.moved(down, right)
             if cell not in self.free or cell in path:
                 continue
-            middle, turns_back = (
-                _middle(last, cell),
-                any(down * d + right * r < 0 for d, r in before),
-            )
+            middle = _middle(last, cell)
+            turns_back = any(down * d + right * r < 0 for d, r in before)
             if turns_back or middle in self.crossed or middle in crossed:
                 continue
             longer = (*path, cell)

@@ -170,10 +170,8 @@ def dig_within(rating: str, site: Site, only_minimal: bool = False) -> Dug | Non
 
 
 def _is_minimal(puzzle: Puzzle, site: Site) -> bool:
-    cells = puzzle.board.cells
-    orbits = (
-        [cells[i] for i in orbit] for orbit in site.orbits[::-1]
-    )  # the last are likeliest spare
+    """The last orbits are the likeliest to be spare."""
+    orbits = ([puzzle.board.cells[i] for i in orbit] for orbit in site.orbits[::-1])
     fewer = (puzzle.without(*orbit) for orbit in orbits if orbit[0] in puzzle.clues)
     return not any(decided(each, Sat(), site.deadline) for each in fewer)
 

@@ -165,7 +165,6 @@ def variant_loophole(clauses: list[Clause], puzzle: Puzzle, deadline: Deadline) 
             grid = grid_of(model, puzzle.board)
             if not is_solution(puzzle, grid):
                 rule, cells = check(puzzle, grid).violations[0]
-                return (f"{rule} in {cells[0]}" if rule.startswith("the ") else rule), {
-                    *engine.model
-                }
+                words = f"{rule} in {cells[0]}" if rule.startswith("the ") else rule
+                return words, set(engine.model)
     return None

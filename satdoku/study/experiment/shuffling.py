@@ -25,9 +25,8 @@ def shuffled(formula: Formula, seed: int, deadline: Deadline) -> Formula:
     old = sorted({abs(literal) for clause in waiting for literal in clause})
     new = dict(zip(old, random.sample(old, len(old)), strict=True))
     new |= {-before: -after for before, after in new.items()}
-    for last in deadline.watching(
-        reversed(range(len(waiting)))
-    ):  # `shuffle` would not see the clock
+    # `random.shuffle` would not see the clock.
+    for last in deadline.watching(reversed(range(len(waiting)))):
         drawn = int(random.random() * (last + 1))
         clauses.append(sorted(map(new.__getitem__, waiting[drawn]), key=abs))
         waiting[drawn] = waiting[last]
