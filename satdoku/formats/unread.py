@@ -28,6 +28,7 @@ _HARMLESS = frozenset(
     elapsed duration second ms technique strategy strategie tag step hint generator year""".split()
 )
 _PROSE = "(?i)comment|note|remark|description|message"
+_PLAIN_WORDS = r"\s*[^\W\d_]+ [^\d:=]+"
 _CAPTION = r"(?i)\s*(?:by\s|([^:=]{1,40})[:=])"
 
 
@@ -54,6 +55,11 @@ def _is_harmless_line(text: str) -> bool:
         if is_short and is_harmless(caption[1] or "author"):
             return not states_a_rule(text)
     return is_stock(text)
+
+
+def is_aside(text: str) -> bool:
+    """Whether a line is harmless prose, and so neither a damaged puzzle nor the best title."""
+    return bool(re.fullmatch(_PLAIN_WORDS, text)) and _is_harmless_line(text)
 
 
 def unread_in(lines: Iterable[Line]) -> list[Unread]:

@@ -242,3 +242,32 @@ def test_a_wrong_solution_in_letters_is_no_map(gap):
     solved = "".join(chr(65 + (r * 4 + r // 4 + c) % 16) for r in range(16) for c in range(16))
     found = read("." * 9 + solved[9:] + gap + "BA" + solved[2:])
     assert {record.content.board for record in found} == {Board(16)}
+
+
+@pytest.mark.parametrize("aside", ["by Anna", "Normal sudoku rules apply"])
+def test_an_aside_below_a_one_line_puzzle_is_skipped(aside):
+    puzzle = satdoku.parse(f"{WIKI}\n{aside}\n")
+    assert (puzzle.givens, puzzle.unread) == (PUZZLE.givens, ())
+
+
+@pytest.mark.parametrize("damaged", ["???", "puzzle: 530070000", "by 530070000", "zebra crossing"])
+def test_a_damaged_line_of_a_list_is_no_aside(damaged):
+    found = records(io.StringIO(f"{WIKI}\n{damaged}\n{WIKI}\n"), Hints())
+    assert [type(record.content) for record in found] == [Puzzle, InputError, Puzzle]
+
+
+@pytest.mark.parametrize(
+    ("above", "title"),
+    [
+        ("Monday\nby Anna", "Monday"),
+        ("Monday\nby Anna\nNormal sudoku rules apply", "Monday"),
+        ("By the Sea", "By the Sea"),
+    ],
+)
+def test_an_aside_does_not_take_the_place_of_the_title(above, title):
+    puzzle = satdoku.parse(f"{above}\n{GRID}")
+    assert (puzzle.title, puzzle.unread) == (title, ())
+
+
+def test_a_rule_above_an_aside_is_still_unread():
+    assert satdoku.parse(f"Digits on the diagonal differ\nby Anna\n{GRID}").unread

@@ -17,7 +17,7 @@ from satdoku.formats.text.grids import misfit, read_grids
 from satdoku.formats.text.layouts import HEADING, Matcher
 from satdoku.formats.text.one_line import read_line
 from satdoku.formats.text.rows import BY_SYMBOL, SIZE_LINE, Row, is_border, is_row, solid, width_of
-from satdoku.formats.unread import StrayLines, unread_lines, without_title
+from satdoku.formats.unread import StrayLines, is_aside, unread_lines, without_title
 from satdoku.model.puzzle import Puzzle
 
 _NOT_WHOLE = NOT_CLASSIC, "rules that are not drawn:"
@@ -225,7 +225,10 @@ class _Reader:
         puzzle = record.content
         if words and isinstance(puzzle, Puzzle) and not record.regions:
             if not (is_own_kept and puzzle.title):
-                record = record.with_details(title=words.pop()[1].strip(' \t,;:"'))
+                titles = [line for line in words if not is_aside(line[1])] or words
+                number, title = titles[-1]
+                words.remove((number, title))
+                record = record.with_details(title=title.strip(' \t,;:"'))
         yield from unread_lines(without_title(words) if record.content is puzzle else words)
         self.records += 1
         yield record
@@ -235,7 +238,7 @@ class _Reader:
         if self.in_list and not self.titled:
             words, self.words = self.words, []
             for number, text in words:
-                if states_a_rule(text) or _SENTENCE.search(text):
+                if states_a_rule(text) or _SENTENCE.search(text) or is_aside(text):
                     yield from unread_lines([(number, text)])
                 else:
                     yield attempt(number, read_line, text, self.hints)
