@@ -1,6 +1,7 @@
 """Converting puzzles: which solution goes with each, and what to say of all that is left out."""
 
 import io
+import os
 import warnings
 from collections.abc import Iterable
 from typing import Any
@@ -12,7 +13,7 @@ from satdoku.formats.reading import parse, records
 from satdoku.formats.record import Hints, Record
 from satdoku.formats.table import WRITERS, named
 from satdoku.formats.writing import Entry, checked_entry
-from satdoku.model.board import SIZES
+from satdoku.model.board import SIZES, Board
 from satdoku.model.checker import check
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle
@@ -110,17 +111,19 @@ def _records(given: Any) -> Iterable[Record]:
     """One puzzle or many, in any form that `parse` takes."""
     if isinstance(given, str):
         return records(io.StringIO(given, newline=None), Hints())
+    if isinstance(given, os.PathLike):
+        return records(given, Hints())
     if isinstance(given, Puzzle | Grid | bytes) or not isinstance(given, Iterable):
         return [Record(parse(given))]
     items = given.tolist() if hasattr(given, "tolist") else list(given)
-    has_puzzles = any(isinstance(item, Puzzle | Grid) for item in items)
+    has_puzzles = any(isinstance(item, Puzzle | Grid | Board) for item in items)
     if len(items) < SIZES[0] or has_puzzles or is_many(items, Hints()):
         return (Record(parse(item)) for item in items)
     return [Record(parse(items))]
 
 
 def convert(
-    puzzles: Iterable[Puzzle | Grid | str] | Puzzle | Grid | str,
+    puzzles: Iterable[Puzzle | Grid | Board | str] | Puzzle | Grid | Board | str | os.PathLike[str],
     to: str,
     *,
     with_solution: bool = False,

@@ -16,7 +16,7 @@ from satdoku.formats.record import Hints, Record, attempt, failure
 from satdoku.formats.symbols import alphabet_doubts, layout_doubts
 from satdoku.formats.text.one_line import classic_line, expanded
 from satdoku.formats.unread import unread_title
-from satdoku.model.board import to_box
+from satdoku.model.board import Board, to_box
 from satdoku.model.grid import Grid
 from satdoku.model.puzzle import Puzzle, Unread
 
@@ -154,6 +154,8 @@ def parse(
     if meanings:
         puzzle = parse(data, size=size, box=box, format=format, alphabet=alphabet, layout=layout)
         return _with_meanings(puzzle, hints)
+    if isinstance(data, Board):
+        data = Puzzle(data)
     if isinstance(data, Grid):
         # A grid has no rules, so the layers that rules declared become the board's own.
         layers = [replace(layer, from_rule=False) for layer in data.board.layers]

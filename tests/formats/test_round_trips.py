@@ -129,3 +129,10 @@ def test_convert_writes_utf_8_into_a_pipe_in_any_locale():
     env = os.environ | {"PYTHONIOENCODING": "ascii"}
     with spawn("convert", "-", "--to", "toml", env=env, encoding="utf-8") as process:
         assert satdoku.parse(process.communicate(f"{WIKI} # Noël")[0]).title == "Noël"
+
+
+def test_convert_takes_a_board_or_a_path_as_other_functions_do():
+    assert satdoku.convert(Board(4), "line") == "." * 16 + "\n"
+    assert satdoku.convert([Board(4)] * 4, "line") == ("." * 16 + "\n") * 4
+    many = PUZZLES / "set.txt"
+    assert satdoku.convert(many, "sdm") == satdoku.convert(satdoku.read(many), "sdm")
