@@ -137,7 +137,8 @@ class Board:
             return
         side, most = max(height, width), MAX_SIZE if values is None else MAX_SIDE
         if not 1 <= min(height, width) <= side <= most:
-            raise PuzzleError(f"boards run from size 1 to {most}, not {size!r:.20}")
+            advice = "; a larger one must state its `values`" if most < side <= MAX_SIDE else ""
+            raise PuzzleError(f"boards run from size 1 to {most}, not {size!r:.20}{advice}")
         listed = to_values(range(1, side + 1) if values is None else values)
         run = range(listed[0], listed[-1] + 1)
         self.__dict__.update(size=side, height=height, width=width, holes=frozenset())

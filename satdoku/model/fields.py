@@ -80,7 +80,10 @@ def _to_groups(value: Any) -> Any:
     return tuple(map(to_cells, value)) if isinstance(value, list | tuple) else value
 
 
-_NUMBER, _NUMBERS = "a whole number from 0 to 999,999", "a list of whole numbers"
+_NUMBER = "a whole number from 0 to 999,999"
+_NUMBERS = "a list of whole numbers from 0 to 999,999"
+_INTEGER = "a whole number from -999,999 to 999,999"
+_INTEGERS = "a list of whole numbers from -999,999 to 999,999"
 _CELLS = FieldType("a list of cells", _are_on_board, to_cells)
 _GROUPS = FieldType('lists of cells, as in ["r1c1 r1c2", "r2c1"]', each(_CELLS.fits), _to_groups)
 _NEIGHBOURS = FieldType('pairs of neighbours, as in ["r1c1 r1c2"]', each(_are_neighbours))
@@ -90,8 +93,8 @@ Text = Annotated[str, FieldType("text", _is_a(str))]
 Number = Annotated[int, FieldType(_NUMBER, _is_number)]
 OptionalNumber = Annotated[int | None, FieldType(_NUMBER, _is_number_or_none)]
 Numbers = Annotated[tuple[int, ...], FieldType(_NUMBERS, each(_is_number))]
-Integer = Annotated[int, FieldType("a whole number", _is_integer)]  # which may be negative
-Integers = Annotated[tuple[int, ...], FieldType(_NUMBERS, each(_is_integer))]
+Integer = Annotated[int, FieldType(_INTEGER, _is_integer)]
+Integers = Annotated[tuple[int, ...], FieldType(_INTEGERS, each(_is_integer))]
 Rows = Annotated[tuple[tuple[int, ...], ...], FieldType("lists of whole numbers", _are_rows)]
 OneCell = Annotated[Cell, FieldType("a cell", _is_a(Cell), to_cell)]  # or a place outside
 Cells = Annotated[tuple[Cell, ...], _CELLS]

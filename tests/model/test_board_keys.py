@@ -47,3 +47,9 @@ def test_a_layer_takes_a_range():
 def test_a_bad_key_is_named(keys, cause):
     with pytest.raises(satdoku.PuzzleError, match=cause):
         Board(4, **keys)
+
+
+def test_a_side_above_36_is_told_to_state_its_values():
+    with pytest.raises(satdoku.PuzzleError, match="not 40; a larger one must state its `values`"):
+        satdoku.Board(40)
+    assert satdoku.Board(40, values="1-40").size == 40

@@ -142,3 +142,10 @@ def test_a_rule_may_postpone_its_annotations_even_inside_a_function(monkeypatch)
     assert (rule.cells, rule.cell, rule.left) == (((0, 0), (0, 1)), 3, ((1, 0),))
     with pytest.raises(satdoku.PuzzleError, match="`total` takes a whole number"):
         Puzzle(BOARD_4X4, [kind("r1c1", 3, "r2c1", "four", 0.5)])
+
+
+def test_a_number_that_is_too_large_is_told_its_range():
+    with pytest.raises(satdoku.PuzzleError, match="from -999,999 to 999,999, not 1000000"):
+        Puzzle(BOARD_4X4, [rules.Sum("r1c1", 10**6)])
+    with pytest.raises(satdoku.PuzzleError, match=r"from -999,999 to 999,999, not \[1000000\]"):
+        Puzzle(BOARD_4X4, [rules.Sum("r1c1", 1, [10**6])])
