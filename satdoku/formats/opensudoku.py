@@ -86,7 +86,7 @@ def read(lines: Iterable[Line], hints: Hints) -> Iterator[Record]:
 
 
 def recognise(line: str, first: bool) -> bool:
-    return first and bool(re.match(r"\s*<[?!a-zA-Z]", line))
+    return first and bool(re.match(r"\s*<(\?xml|[!a-zA-Z])", line))
 
 
 def write(puzzle: Puzzle) -> str:

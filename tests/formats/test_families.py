@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 import sys
+from textwrap import indent
 
 import openpyxl
 import pyarrow
@@ -51,6 +52,11 @@ SAMPLES = {
     "tuples": str(tuple(map(tuple, ROWS))),
     "numpy": "[" + LISTS.replace(",", "") + "]",
     "c": "int grid[9][9] = {" + LISTS.replace("[", "{").replace("]", "}") + "};",
+    "c#": 'class P {\n  string s = @"' + GRID + '";\n  void Main() { Solve(s); }\n}',
+    "java": 'class P {\n  String s = """\n' + indent(GRID, "    ") + '\n    """;\n}',
+    "go": "func main() {\n\ts := `\n" + "\n".join(map(" ".join, WIKI_ROWS)) + "`\n}",
+    "rust": 'fn main() {\n  let s = "\\\n' + "\\n\\\n".join(WIKI_ROWS) + '";\n}',
+    "php": '<?php\nfunction f() {\n  $s = "\n' + GRID + '";\n}',
     "rows in brackets": LISTS.replace("],", "]"),
     "triples": "\n".join(TRIPLES),
     "triples from 1": "c From 1\n" + " 0\n".join(FROM_ONE) + " 0",
@@ -88,6 +94,13 @@ def test_every_family_however_it_was_saved(name):
 def test_look_alike_characters(name):
     wide = SAMPLES[name].translate({code: code + 0xFEE0 for code in range(48, 58)})
     assert contents(wide.replace(" ", "\xa0")) == [PUZZLE]
+
+
+@pytest.mark.parametrize("clues", ["AAAB\nCABB\nCCDB\nCDDD", "7: r2c1 r3c1"])
+def test_what_shares_a_programs_string_with_a_grid_is_unread(clues):
+    (puzzle,) = contents(f"func main() {{\n\ts := `\n1...\n..4.\n....\n....\n{clues}\n`\n}}")
+    assert str(puzzle.givens) == "1.....4........."
+    assert clues[:4] in puzzle.unread[0].content
 
 
 def test_windows_1252():

@@ -1,7 +1,8 @@
 """The one rule that finds a grid in a program, whatever its language.
 
-A grid is a list of cells in brackets or quotes, or N such lists of N cells in a row. Everything
-around it is code, which says nothing about the puzzle unless it names a rule.
+A grid is a list of cells in brackets or quotes, or N such lists of N cells in a row. In a string
+of several lines, each line is a list. Everything around a grid is code, which says nothing about
+the puzzle unless it names a rule.
 """
 
 import re
@@ -19,14 +20,17 @@ from satdoku.formats.unread import unread_lines
 from satdoku.model.board import MAX_SIZE
 
 _CELL = r"""-?[0-9]{1,2}(?:\.0?)?|[-_.*?xX]|["'][\w. ]?["']|None|null|nil|nan|NaN|NA|NULL"""
+_IN_TEXT = r"[0-9._]{4,}+|(?:[0-9]{1,2}|[._])(?: (?:[0-9]{1,2}|[._])){3,}+"
 _LIST = re.compile(
     rf"""{CODE_COMMENT}|[\[{{(]\s*+((?:(?:{_CELL})(?![\w.])[\s,;]*+){{4,}}+)[\]}})]"""
-    r"""|["']([0-9._]{4,}+)["']"""
+    rf"""|(?:["'`]|^)[ \t]*+({_IN_TEXT})(?:\\n)?[ \\]*+(?:["'`]|$)""",
+    re.MULTILINE,
 )
 _STATEMENT = re.compile(
     r""" *[A-Za-z][\w :&*.]{0,40}(?:=|<-)[\w .(]{0,40}"""
     r"""(?:["'][0-9._]{16,}+["'][);\s]*$|\((?: ?[0-9]{1,2},){8})"""
 )
+_BARE = re.compile(r"(?=.*\w)[\w\s.:=,|+-]+")  # a line inside a long string, such as a map's
 _NAME = re.compile(r"(\w+) *= *$")
 _SYNTAX = re.compile(
     r"[;(){}\[\]=:]|^\s*(?:import|from|package|use|using|return|end|module|pass|break|continue)\b"
@@ -38,7 +42,8 @@ def is_code(line: str) -> bool:
 
 
 def _cells(match: re.Match[str]) -> list[str]:
-    words = re.findall(_CELL, match[1]) if match[1] else match[2]
+    text = match[1] or match[2]
+    words = re.findall(_CELL, text) if match[1] or " " in text else text
     return ["" if word[0] in "nN" else word.strip("\"'.") for word in words]
 
 
@@ -61,9 +66,10 @@ def grids_in(code: str, line: int, hints: Hints, title: str = "") -> Iterator[Re
                 )
             else:
                 yield from unread_lines((number, row[0]) for row in part)
-    lines = enumerate(re.sub(CODE_COMMENT, "", code).split("\n"), line)
-    for number, text in lines:
-        if names_a_rule(text) or (not is_code(text) and states_a_rule(text)):
+    has_bare_rows = any(_BARE.fullmatch(match[0]) for match in lists)
+    for number, text in enumerate(re.sub(CODE_COMMENT, "", code).split("\n"), line):
+        may_be_a_clue = has_bare_rows and _BARE.fullmatch(text) and not _LIST.match(text)
+        if may_be_a_clue or names_a_rule(text) or (not is_code(text) and states_a_rule(text)):
             yield from unread_lines([(number, text)])
 
 
