@@ -20,7 +20,7 @@ from satdoku.formats.text.overlapping import in_groups
 from satdoku.formats.unread import unread_lines
 
 if TYPE_CHECKING:
-    from satdoku.formats.data.data_sets import Header
+    from satdoku.formats.data.data_sets import TableHead
 
 _CELLS = re.compile(r"[0-9.\s]*")
 _LINE = table.FORMATS["line"]
@@ -92,7 +92,7 @@ def _by_line(text: str, is_first: bool) -> table.Format | None:
     return next((f for f in table.TABLE if f.recognise and f.recognise(text, is_first)), None)
 
 
-def _by_head(head: list[Line], texts: list[str], header: "Header | None") -> table.Format:
+def _by_head(head: list[Line], texts: list[str], header: "TableHead | None") -> table.Format:
     """The format of a text in which no single line has told."""
     if header and not any(text.strip(" \t,;|:-") for number, text in head if number > header.line):
         raise InputError("this table has a header, but no rows", line=header.line)

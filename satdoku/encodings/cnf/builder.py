@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from satdoku.deadline import Deadline
 from satdoku.encodings.cnf.constraints import Writer
-from satdoku.encodings.cnf.formula import Clause, Cube, Formula, Group, Source, defining
+from satdoku.encodings.cnf.formula import Clause, ClauseGroup, Cube, Formula, Source, defining
 from satdoku.errors import OptionError
 from satdoku.model.cell import Cell, CellLike, digits_of, mask_of
 from satdoku.model.primitives import Hidden
@@ -166,7 +166,7 @@ class Builder:
     def family(self, name: str, source: Source = None) -> None:
         """Label the clauses that follow."""
         self.deadline.check()
-        self.formula.groups.append(Group(len(self.formula.clauses), name, source))
+        self.formula.groups.append(ClauseGroup(len(self.formula.clauses), name, source))
 
     def add(self, clause: Iterable[int]) -> None:
         literals = self._kept(clause)

@@ -46,7 +46,7 @@ def defining(variable: int, cube: Sequence[int]) -> list[Clause]:
     return [[variable, *(-x for x in cube)], *([-variable, x] for x in cube)]
 
 
-class Group(NamedTuple):
+class ClauseGroup(NamedTuple):
     """A run of clauses from `start` on: their family, and the rule or cell they stand for."""
 
     start: int
@@ -65,7 +65,7 @@ class Formula(Displayable):
 
     puzzle: Puzzle
     clauses: list[Clause] = field(default_factory=list)
-    groups: list[Group] = field(default_factory=list)
+    groups: list[ClauseGroup] = field(default_factory=list)
     cubes: list[dict[int, Cube]] = field(default_factory=list)
     settled: set[int] = field(default_factory=set)
     names: dict[int, str] = field(default_factory=dict)
@@ -118,7 +118,7 @@ class Formula(Displayable):
         """How many variables occur in the clauses. `top` is the highest number in use."""
         return len({abs(literal) for clause in self.clauses for literal in clause})
 
-    def runs(self) -> Iterator[tuple[Group, list[Clause]]]:
+    def runs(self) -> Iterator[tuple[ClauseGroup, list[Clause]]]:
         """Each group that has clauses, with them."""
         ends = [group.start for group in self.groups[1:]] + [len(self.clauses)]
         for group, end in zip(self.groups, ends, strict=False):
@@ -133,7 +133,7 @@ class Formula(Displayable):
             sizes[group.family] += len(clauses)
         return dict(sizes)
 
-    def origin(self, index: int) -> Group:
+    def origin(self, index: int) -> ClauseGroup:
         """The group of the clause at `index`."""
         return self.groups[bisect_right(self.groups, index, key=lambda group: group.start) - 1]
 
@@ -153,7 +153,7 @@ class Formula(Displayable):
         if 0 in literals:
             raise OptionError("0 is not a literal")
         if (rest := self.simplified(literals)) is not None:
-            self.groups.append(Group(len(self.clauses), "added", None))
+            self.groups.append(ClauseGroup(len(self.clauses), "added", None))
             self.clauses.append(rest)
             self.top = max([self.top, *map(abs, rest)])
 

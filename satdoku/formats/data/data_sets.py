@@ -139,7 +139,7 @@ def _fields(text: str, delimiter: str) -> list[str]:
         raise InputError(f"bad CSV: {error}") from None
 
 
-class Header(NamedTuple):
+class TableHead(NamedTuple):
     line: int
     delimiter: str
     columns: Columns
@@ -148,17 +148,17 @@ class Header(NamedTuple):
         return self.columns.fit(_fields(text[: 1 << 16], self.delimiter))
 
 
-def header_in(line: Line) -> Header | None:
+def header_in(line: Line) -> TableHead | None:
     """The header that this line would be, if it names the columns of a table."""
     number, text = line[0], plain(line[1])
     delimiter = delimiter_of(text)
     if delimiter not in text or len(text) > 1 << 16:
         return None
     columns = columns_named(tuple(_fields(text, delimiter)))
-    return columns and Header(number, delimiter, columns)
+    return columns and TableHead(number, delimiter, columns)
 
 
-def _rows(lines: Iterator[Line], header: Header) -> Iterator[Line]:
+def _rows(lines: Iterator[Line], header: TableHead) -> Iterator[Line]:
     """A quoted field may span lines, but a stray quote must not swallow the rows after it."""
     ahead: deque[Line] = deque()
     while line := (ahead.popleft() if ahead else next(lines, None)):
@@ -176,7 +176,7 @@ def _rows(lines: Iterator[Line], header: Header) -> Iterator[Line]:
         yield number, text
 
 
-def read_dataset(lines: Iterable[Line], header: Header, hints: Hints) -> Iterator[Record]:
+def read_dataset(lines: Iterable[Line], header: TableHead, hints: Hints) -> Iterator[Record]:
     def read(text: str) -> Record:
         return header.columns.record(_fields(text, header.delimiter), hints)
 

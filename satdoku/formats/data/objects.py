@@ -82,11 +82,8 @@ def _refuse_rules(fields: Fields, hints: Hints, noun: str = "field") -> None:
     A column counts even where it is empty, since its row may have been cut short.
     """
     for name, value in fields.items():
-        if (
-            (not value and noun == "field")
-            or says_nothing(name, value)
-            or is_rules_text(name, value)
-        ):
+        is_absent = not value and noun == "field"
+        if is_absent or says_nothing(name, value) or is_rules_text(name, value):
             continue
         if _BOX_NAME.fullmatch(_letters(name)) and not hints.box:
             raise InputError(f"the field {name!r:.30} is not read; pass --box RxC")
@@ -214,9 +211,8 @@ def _is_of_the_puzzle(name: str, value: Any) -> bool:
 def _is_one(value: Any, rest: Fields, hints: Hints) -> bool:
     """Whether an object is one puzzle. Candidates or cages make one without givens."""
     if value is None:
-        return isinstance(rest.get("candidates"), list) or bool(
-            _take(dict(rest), ("cages",), cages.cages_in)
-        )
+        caged = _take(dict(rest), ("cages",), cages.cages_in)
+        return bool(caged) or isinstance(rest.get("candidates"), list)
     return not isinstance(value, dict) and not is_many(value, hints)
 
 
