@@ -181,7 +181,8 @@ def with_rule(
         kept = [x for x in puzzle.rules if not (cells and x in alike)]
         changed = puzzle.with_rules([*kept, rule])
         require(changed.rules[-1] not in puzzle.rules, "it is there already")
-        require(not rule.slip(), rule.slip())
+        slip = rule.slip()
+        require(not slip, slip)
         require(all(x.has_a_place for x in rule.marks(changed.board)), "its cells do not meet")
     except PuzzleError as error:
         raise PuzzleError(f"No {name} was added: {error}") from None

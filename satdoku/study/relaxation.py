@@ -72,9 +72,9 @@ def relax(
             directions = [{x: 1 for x in candidates if point[x] > 0.5}]
         if other := _other_point(linear, point, directions):
             point = other
-        # Whole cells need not be a solution: a choice or a connected piece may rest on fractions.
-        elif is_solution(puzzle, program.decode(point)):
-            solution = program.decode(point)
+        else:  # whole cells need not be a solution: a choice or a piece may rest on fractions
+            grid = program.decode(point)
+            solution = grid if is_solution(puzzle, grid) else None
     values = {cell: _shares(program, index, point) for index, cell in enumerate(cells)}
     auxiliary = sum(not _is_whole(point[x]) for x in point.keys() - {*candidates, *integers})
     return Relaxation(puzzle, values, True, solution is not None, solution, auxiliary)

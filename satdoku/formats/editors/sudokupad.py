@@ -331,6 +331,7 @@ def _drawings(source: Fields, metadata: Fields, page: Page) -> Iterator[Mark | U
         yield from _drawn("shapes", source.items(key, []), _shape, page)
     if picture := metadata.get("bgimage"):
         yield only_drawn("pictures in the background", picture)
+    # Not `any`: each `get` marks its field as read.
     if [name for cell in page.cells.values() for name in _PENCIL_MARKS if cell.get(name)]:
         yield only_drawn("pencil marks", source.get("cells"))
     for cell, text in page.labels.items():
